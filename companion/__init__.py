@@ -1,0 +1,1 @@
+"""A referee for Vri Åtter. The `olsen` command is the public interface; these modules are not."""

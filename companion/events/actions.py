@@ -1,0 +1,41 @@
+"""What the referee wants done. It does none of it itself."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.events.inputs import Reading
+from companion.events.state import TableState
+
+
+class Signal(StrEnum):
+    TICK = "tick"
+    FOUL = "foul"
+    KNOCK = "knock"
+    FAULT = "fault"
+
+
+class SayKind(StrEnum):
+    OBJECTION = "objection"
+    QUESTION = "question"
+    RULING = "ruling"
+    INFO = "info"
+
+
+class Remark:
+    """Base of the things the referee can say. `language.sentences` puts them into words."""
+
+
+@dataclass(frozen=True)
+class Say:
+    kind: SayKind
+    remark: Remark
+
+
+@dataclass(frozen=True)
+class Understood:
+    """The reading that the referee acted on. Table talk and unasked answers get none."""
+
+    reading: Reading
+
+
+Action = Signal | Say | Understood | TableState

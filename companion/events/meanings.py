@@ -1,0 +1,176 @@
+"""What a phrase or a tap means. Players are numbered from 1."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.rules.cards import Card, Rank, Suit
+from companion.rules.house import RuleValue
+
+
+class Plain(StrEnum):
+    """Meanings with nothing to fill in. The values are their names in the JSON output."""
+
+    PASS = "pass"
+    KNOCK = "knock"
+    OUT = "out"
+    YES = "yes"
+    NO = "no"  # before a card or a repair, it corrects the last move: "nei, spar seks"
+    UNDO = "undo"
+    NEW_GAME = "new-game"
+    END_GAME = "end-game"
+    PAUSE = "pause"
+    RESUME = "resume"
+    LOUDER = "louder"
+    QUIETER = "quieter"
+    TALK_MORE = "talk-more"
+    TALK_LESS = "talk-less"
+    REPEAT = "repeat"
+    HELP = "help"
+    ASK_TOP = "ask-top"
+    ASK_SUIT = "ask-suit"
+    ASK_TURN = "ask-turn"
+    ASK_RULES = "ask-rules"
+    ASK_TALLY = "ask-tally"
+    ASK_CODE = "ask-code"
+
+
+@dataclass(frozen=True)
+class Lay:
+    card: Card
+
+
+@dataclass(frozen=True)
+class LaySeveral:
+    """Cards named by their rank alone: "to firere, ruter øverst"."""
+
+    rank: Rank
+    count: int
+    top_suit: Suit | None
+
+
+@dataclass(frozen=True)
+class Twist:
+    suit: Suit
+
+
+@dataclass(frozen=True)
+class Draw:
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Call:
+    words: str  # "olsen" or "ett-kort-igjen", as in the house rule `call`
+
+
+@dataclass(frozen=True)
+class BareSuit:
+    suit: Suit
+
+
+@dataclass(frozen=True)
+class BareRank:
+    rank: Rank
+
+
+@dataclass(frozen=True)
+class BareNumber:
+    """A word such as "fem" is offered both as a BareRank and as a BareNumber."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class Players:
+    count: int
+
+
+@dataclass(frozen=True)
+class CardsEach:
+    count: int
+
+
+@dataclass(frozen=True)
+class Starts:
+    player: int
+
+
+@dataclass(frozen=True)
+class Leaves:
+    player: int
+
+
+@dataclass(frozen=True)
+class SetTop:
+    card: Card
+
+
+@dataclass(frozen=True)
+class SetSuit:
+    suit: Suit
+
+
+@dataclass(frozen=True)
+class SetTurn:
+    player: int
+
+
+@dataclass(frozen=True)
+class SetCount:
+    player: int
+    count: int
+
+
+@dataclass(frozen=True)
+class AskLaid:
+    suit: Suit
+
+
+@dataclass(frozen=True)
+class SetRule:
+    name: str
+    value: RuleValue
+
+
+@dataclass(frozen=True)
+class SetNames:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SetVolume:
+    volume: int  # 1 to 10
+
+
+Meaning = (
+    Plain
+    | Lay
+    | LaySeveral
+    | Twist
+    | Draw
+    | Call
+    | BareSuit
+    | BareRank
+    | BareNumber
+    | Players
+    | CardsEach
+    | Starts
+    | Leaves
+    | SetTop
+    | SetSuit
+    | SetTurn
+    | SetCount
+    | AskLaid
+    | SetRule
+    | SetNames
+    | SetVolume
+)
+
+
+class Asked(StrEnum):
+    """The kinds of bare answer that a question can wait for."""
+
+    RANK = "rank"
+    SUIT = "suit"
+    NUMBER = "number"
+    YES_NO = "yes-no"

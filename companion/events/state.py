@@ -1,0 +1,57 @@
+"""What the referee believes, as the outputs see it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from companion.events.meanings import Asked
+from companion.rules.cards import Card, Suit
+from companion.rules.house import HouseRules
+
+
+class Phase(StrEnum):
+    SETUP = "setup"
+    PLAYING = "playing"
+    RESTING = "resting"
+    OVER = "over"
+
+
+class Talk(StrEnum):
+    """How much the device says."""
+
+    LITTLE = "little"
+    NORMAL = "normal"
+    EVERY_CARD = "every-card"
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """Set in the settings file, and changed at the table by voice or tap."""
+
+    rules: HouseRules = field(default_factory=HouseRules)
+    names: tuple[str, ...] = ()  # by seat; an empty or missing name is "spiller N"
+    volume: int = 7  # 1 to 10
+    talk: Talk = Talk.NORMAL
+
+
+@dataclass(frozen=True)
+class TallyRow:
+    player: str  # the name, or "Spiller N"
+    games: int
+    wins: int
+    olsens: int
+
+
+@dataclass(frozen=True)
+class TableState:
+    phase: Phase
+    preferences: Preferences
+    top: Card | None = None
+    suit: Suit | None = None
+    turn: int | None = None
+    hands: tuple[int, ...] = ()  # true counts: showing them in play would betray a forgotten call
+    out: tuple[int, ...] = ()
+    asked: Asked | None = None
+    # The rest is filled in when the game is over.
+    olsen: int | None = None
+    hands_by_move: tuple[tuple[int, ...], ...] = ()
+    tally: tuple[TallyRow, ...] = ()

@@ -1,0 +1,1 @@
+"""Norwegian both ways: words to meanings, and the referee's remarks to sentences."""

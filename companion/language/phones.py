@@ -1,0 +1,51 @@
+"""The recogniser's sounds: few enough that speech in any language teaches all of them."""
+
+from itertools import groupby
+
+# Contrasts that Norwegian lacks (z, w, th) or that vary by dialect (the kinds of r) are merged.
+_IPA_OF_PHONE = {
+    "a": "aɑɐæʌä",
+    "e": "eɛəɘɚɤ",
+    "i": "iɪɨᵻɯ",
+    "o": "oɔɒ",
+    "u": "uʊ",
+    "y": "yʏʉ",
+    "ø": "øœɜɵ",
+    "p": "p",
+    "b": "bβ",
+    "t": "tʈc",
+    "d": "dɖɟð",
+    "k": "kq",
+    "g": "gɡɣ",
+    "f": "fθ",
+    "v": "vʋwɥ",
+    "s": "sz",
+    "ʃ": "ʃʂɕçʒʐʑ",
+    "h": "hɦ",
+    "x": "xχ",
+    "m": "mɱ",
+    "n": "nɲɳ",
+    "ŋ": "ŋ",
+    "l": "lɫɭʎ",
+    "r": "rɾʁʀɽɹɻ",
+    "j": "jʝ",
+}
+
+# The networks' outputs: nobody near is speaking, somebody is but no new phone starts, the phones.
+SILENCE = 0
+BLANK = 1
+UNITS = ("<silence>", "<blank>", *_IPA_OF_PHONE)
+PHONES = range(2, len(UNITS))
+
+_UNIT_OF_SYMBOL = {
+    symbol: UNITS.index(phone) for phone, symbols in _IPA_OF_PHONE.items() for symbol in symbols
+}
+
+
+def phones_of(ipa: str) -> tuple[int, ...]:
+    """The units of IPA text. Stress and length are dropped; a doubled sound in a word is one."""
+    return tuple(
+        unit
+        for word in ipa.split()
+        for unit, _ in groupby(_UNIT_OF_SYMBOL[c] for c in word if c in _UNIT_OF_SYMBOL)
+    )

@@ -1,0 +1,36 @@
+"""phrases.toml as objects."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from companion.language.patterns import Pattern, read_pattern
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    utterance: Pattern
+    slots: dict[str, dict[str, str]]  # slot, then word, then the word's value
+    parts: dict[str, Pattern]
+    phrases: dict[str, Pattern]
+    spellings: dict[str, str]
+
+    def pattern(self, name: str) -> Pattern:
+        return self.phrases.get(name) or self.parts[name]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    data = tomllib.loads(files(__package__).joinpath("phrases.toml").read_text(encoding="utf-8"))
+    return Vocabulary(
+        utterance=read_pattern(data["utterance"]),
+        slots={name: _by_word(values) for name, values in data["slots"].items()},
+        parts={name: read_pattern(text) for name, text in data["parts"].items()},
+        phrases={name: read_pattern(text) for name, text in data["phrases"].items()},
+        spellings=_by_word(data["spellings"]),
+    )
+
+
+def _by_word(words_by_value: dict[str, str]) -> dict[str, str]:
+    return {word: value for value, words in words_by_value.items() for word in words.split()}

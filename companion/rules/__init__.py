@@ -1,0 +1,1 @@
+"""Cards, house rules, what is legal and what a move does."""

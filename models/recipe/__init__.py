@@ -1,0 +1,1 @@
+"""Rebuilds the shipped models from openly licensed sources: `python -m models.recipe`."""

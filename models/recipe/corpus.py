@@ -1,0 +1,69 @@
+"""The training speech, made shard by shard. A shard's name is its seed."""
+
+import random
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from companion.language.lexicon import entries
+from companion.language.phones import phones_of
+from models.recipe import human_speech, sources, synthesis
+from models.recipe.clips import Clip, make_clips, write_shard
+from models.recipe.phonemiser import to_ipa
+from models.recipe.script import Line, training_line
+
+
+def make_shard(work: Path, corpus: str, number: int, lines: int) -> Path:
+    path = work / "shards" / f"{corpus}-{number}.npz"
+    if not path.exists():
+        rng = random.Random(path.stem)
+        write_shard(path, _MAKERS[corpus](work, lines, rng))
+    return path
+
+
+def _human(work: Path, _lines: int, _rng: random.Random) -> Iterator[Clip]:
+    return human_speech.training_clips(sources.debian_share(work))
+
+
+def _kokoro(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
+    share, kokoro = sources.debian_share(work), synthesis.Kokoro(work)
+    while lines > 0:
+        said = [training_line(share, 0.7, rng) for _ in range(rng.choice([1, 2, 3, 4, 4, 5]))]
+        lines -= len(said)
+        for line, wave in zip(said, kokoro.say(said, kokoro.training_style(rng), rng), strict=True):
+            yield from make_clips(wave, phones_of(line.ipa), "kokoro/mix")
+
+
+def _piper(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
+    share = sources.debian_share(work)
+    for name in synthesis.PIPER_TRAINING_VOICES:
+        voice = synthesis.Piper(name)
+        for _ in range(lines // len(synthesis.PIPER_TRAINING_VOICES)):
+            line = training_line(share, 0.55, rng)
+            yield from make_clips(voice.say(line, rng), phones_of(line.ipa), f"piper/{name}")
+
+
+def _espeak(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
+    share = sources.debian_share(work)
+    for _ in range(lines):
+        line = training_line(share, 0.5, rng)
+        from_text = rng.random() < 0.3
+        if from_text:
+            line = Line(line.text, _nearest_to_espeak(line.text))
+        variant = rng.choice(synthesis.espeak_training_voices())
+        wave = synthesis.espeak_say(line, variant, rng, from_text=from_text)
+        yield from make_clips(wave, phones_of(line.ipa), "espeak/nb")
+
+
+def _nearest_to_espeak(text: str) -> str:
+    """For each word, the lexicon's pronunciation closest to the way espeak-ng reads it."""
+    sounds = []
+    for word in text.split():
+        read = to_ipa(word, "nb")
+        forms = entries()[word].ipa if word in entries() else (read,)
+        heard = phones_of(read)
+        sounds.append(max(forms, key=lambda f: SequenceMatcher(None, phones_of(f), heard).ratio()))
+    return " ".join(sounds)
+
+
+_MAKERS = {"human": _human, "kokoro": _kokoro, "piper": _piper, "espeak": _espeak}

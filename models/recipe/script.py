@@ -1,0 +1,89 @@
+"""What the synthetic voices are given to say: game phrases, near misses and other Norwegian."""
+
+import random
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from companion.language import patterns
+from companion.language.lexicon import entries
+from companion.language.vocabulary import vocabulary
+from models.recipe.phonemiser import to_ipa
+
+# How often each part of phrases.toml is said, roughly as a game needs them told apart.
+_GAME_SHARES = {
+    "{suit} {rank}": 34,
+    "{suit} {rank} (olsen | ett kort igjen | vrir til {suit} | og {suit} {rank})": 7,
+    "olsen": 6,
+    "ett kort (igjen|igjen|att)": 3,
+    "pass | trekker | jeg trekker | bank i bordet | ferdig | ja | nei | jo | angre": 12,
+    "{rank} | {rank} | {number} | {suit}": 14,
+    "<move>": 12,
+    "<alone>": 12,
+}
+_RETROFLEX = {"t": "ʈ", "d": "ɖ", "n": "ɳ", "s": "ʂ"}
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    ipa: str
+
+
+def pronounce(text: str, rng: random.Random) -> Line:
+    """Game words as one dialect or another says them; other words as espeak-ng does."""
+    sounds = []
+    for word in text.split():
+        entry = entries().get(bare := word.rstrip(","))
+        forms = [entry.ipa[0], *entry.ipa] if entry else [to_ipa(bare, "nb")]
+        sounds.append(rng.choice(forms) + word[len(bare) :])
+    ipa = " ".join(sounds)
+    if rng.random() < 0.3:
+        ipa = re.sub(r"r ([tdns])(?![pt])", lambda match: " " + _RETROFLEX[match[1]], ipa)
+    return Line(text, ipa)
+
+
+def sample_words(pattern: patterns.Pattern, rng: random.Random) -> list[str]:
+    match pattern:
+        case patterns.Word(text):
+            return [text]
+        case patterns.Slot("name" | "names"):
+            return ["spiller", "to"]
+        case patterns.Slot(name):
+            words = list(vocabulary().slots[name])
+            return rng.choices(words, [0.15 if entries()[word].rare else 1 for word in words])
+        case patterns.Reference(name):
+            return sample_words(vocabulary().pattern(name), rng)
+        case patterns.Series(parts):
+            return [word for part in parts for word in sample_words(part, rng)]
+        case patterns.Choice(options):
+            return sample_words(rng.choice(options), rng)
+        case patterns.Repeat(part):
+            return sample_words(part, rng)
+
+
+@cache
+def _everyday_words(share: Path) -> list[str]:
+    words = (share / "dict/bokmaal").read_text(encoding="latin-1").split()
+    return [word for word in words if word.islower() and word.isalpha() and 1 < len(word) < 8]
+
+
+@cache
+def _near_misses(share: Path) -> list[str]:
+    short = [word for word in _everyday_words(share) if len(word) < 7]
+    keywords = "spar hjerter ruter kløver olsen pass trekker ferdig angre pause hjelp bank kort"
+    keywords += " dame konge knekt seks fire åtte fem gjenta lavere høyere fortsett"
+    near = {miss for word in keywords.split() for miss in get_close_matches(word, short, 40)}
+    return sorted(near - set(entries()))
+
+
+def training_line(share: Path, game_share: float, rng: random.Random) -> Line:
+    """Other words keep the model honest: it must learn sounds, not the game's word list."""
+    if rng.random() < game_share:
+        (text,) = rng.choices(list(_GAME_SHARES), list(_GAME_SHARES.values()))
+        return pronounce(" ".join(sample_words(patterns.read_pattern(text), rng)), rng)
+    pools = [_everyday_words(share), _near_misses(share), list(entries())]
+    chosen = rng.choices(pools, [6, 2.5, 1.5], k=rng.choice([1, 1, 2, 2, 3]))
+    return pronounce(" ".join(rng.choice(pool) for pool in chosen), rng)
