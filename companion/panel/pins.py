@@ -1,0 +1,54 @@
+"""Finding gpiozero's pins, and explaining why they cannot be had."""
+
+import os
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from companion.errors import MachineFault
+
+BOARD_MODEL = Path("/proc/device-tree/model")
+
+
+def pin_factory(cleanup: ExitStack) -> Any | None:
+    """None where there are no pins. gpiozero is not imported there, which saves start-up time."""
+    gpiozero = sys.modules.get("gpiozero")
+    if os.environ.get("GPIOZERO_PIN_FACTORY") or (gpiozero and gpiozero.Device.pin_factory):
+        from gpiozero import Device
+
+        Device.ensure_pin_factory()
+        return Device.pin_factory
+    if not _on_a_pi():
+        return None
+    # By name, because gpiozero's own search hides lgpio's error and ends on drivers that fail later.
+    from gpiozero.pins.lgpio import LGPIOFactory
+
+    factory = LGPIOFactory()
+    cleanup.callback(factory.close)
+    return factory
+
+
+def _on_a_pi() -> bool:
+    try:
+        return b"Raspberry Pi" in BOARD_MODEL.read_bytes()
+    except OSError:
+        return False
+
+
+def explained(error: Exception) -> MachineFault:
+    cause = str(error) or type(error).__name__
+    if isinstance(error, ImportError):
+        cure = "run `sudo apt install python3-lgpio`, and use a venv with --system-site-packages"
+    elif ".lgd-nfy" in cause:
+        cure = "start Olsen from a folder that it may write in"
+    elif "busy" in cause or "in use" in cause:
+        cure = "stop the program that has the pin (`sudo systemctl stop olsen`, if it is Olsen)"
+    elif "gpiochip" in cause or isinstance(error, PermissionError):
+        cure = "join the gpio group (`sudo adduser $USER gpio`) and log in again"
+    else:
+        cure = "check the pins and the buzzer's kind under [panel] in the settings"
+    return MachineFault(
+        f"cannot open the GPIO pins ({cause}): {cure}. "
+        "To play without button and buzzer, set fitted = false under [panel]."
+    )

@@ -1,0 +1,147 @@
+"""The keys of the settings file, and the values that each takes."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from companion.events.state import Talk
+from companion.rules.house import CHOICES, RuleValue
+
+VERSION = 1
+MOST_NAMES = 6
+LONGEST_NAME = 30
+
+# Raises a ValueError whose text says what to write instead.
+Reader = Callable[[object], object]
+
+_YES = ("true", "yes", "on", "ja", "på", "sann")
+_NO = ("false", "no", "off", "nei", "av", "usann")
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    return get_close_matches(word, list(known), n=1, cutoff=0)[0]
+
+
+def _word(value: object) -> str:
+    return re.sub(r"[\s_–—-]+", "-", str(value).strip().lower())
+
+
+def _boolean(value: object) -> bool:
+    if _word(value) not in _YES + _NO:
+        raise ValueError("use true or false")
+    return _word(value) in _YES
+
+
+def _one_of(*choices: str) -> Reader:
+    def read(value: object) -> str:
+        word = _word(value)
+        if "on" in choices and word in _YES + _NO:
+            return "on" if _boolean(word) else "off"
+        if word not in choices:
+            listed = ", ".join(f'"{choice}"' for choice in choices)
+            raise ValueError(f'the nearest is "{nearest(word, choices)}" (use one of {listed})')
+        return word
+
+    return read
+
+
+def _number(lowest: int, highest: int, *, whole: bool = True) -> Reader:
+    cure = f"use a {'whole ' if whole else ''}number from {lowest} to {highest}"
+
+    def read(value: object) -> float:
+        text = str(value).strip()
+        # "8,088" could be a decimal or a thousand, so a comma may have two digits after it.
+        if not re.fullmatch(r"[+-]?[0-9]{1,20}(\.[0-9]+|,[0-9]{1,2})?", text):
+            raise ValueError(cure)
+        number = float(text.replace(",", "."))
+        closest = min(max(round(number) if whole else number, lowest), highest)
+        if number != closest:
+            raise ValueError(f"the nearest is {closest} ({cure})")
+        return closest
+
+    return read
+
+
+def _pin(value: object) -> object:
+    try:
+        return _number(2, 27)(re.sub(r"(?i)^\s*(gpio|bcm)", "", str(value)))
+    except ValueError as error:
+        raise ValueError(f"{error}; it is the GPIO number, not the place on the header") from None
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError('use text in "quotes"')
+    if any(unicodedata.category(c) == "Cc" for c in str(value)):
+        raise ValueError("use one line of text, in 'single quotes' if it has a backslash")
+    return str(value).strip()
+
+
+def _host(value: object) -> str:
+    if not re.fullmatch(r"[\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*", _text(value)):
+        raise ValueError('use an address of this machine with no port, such as "0.0.0.0"')
+    return _text(value)
+
+
+def _folder(value: object) -> Path | None:
+    try:
+        return Path(_text(value)).expanduser() if _text(value) else None
+    except RuntimeError:
+        raise ValueError("that home folder is unknown; use the full path") from None
+
+
+def _names(value: object) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = re.split("[,;]", value.strip("[]")) if value.strip() else []
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise ValueError('use a list such as ["Ingrid", "Ola"]')
+    names = tuple(" ".join(_text(name).split()) for name in value)
+    if len(names) > MOST_NAMES:
+        raise ValueError(f"give {MOST_NAMES} names at most")
+    if any(len(name) > LONGEST_NAME for name in names):
+        raise ValueError(f"keep each name to {LONGEST_NAME} letters")
+    given = [name.casefold() for name in names if name]
+    if len(set(given)) < len(given):
+        raise ValueError("give each player a different name")
+    return names
+
+
+def _version(value: object) -> int:
+    if _word(value) not in (f"{VERSION}", f"{VERSION}.0"):
+        raise ValueError(f"this Olsen reads version {VERSION}; write that, or upgrade Olsen")
+    return VERSION
+
+
+def _rule(choices: Sequence[RuleValue]) -> Reader:
+    if isinstance(choices[0], bool):
+        return _boolean
+    if isinstance(choices[0], int):
+        return _number(choices[0], int(choices[-1]))
+    return _one_of(*map(str, choices))
+
+
+SECTIONS: dict[str, dict[str, Reader]] = {
+    "": {"version": _version, "names": _names, "volume": _number(1, 10), "talk": _one_of(*Talk)},
+    "rules": {name: _rule(choices) for name, choices in CHOICES.items()},
+    "sound": {"input": _text, "output": _text, "voice": _one_of("auto", "piper", "espeak")},
+    "hearing": {
+        "second_opinion": _one_of("auto", "on", "off"),
+        "vosk_model": _folder,
+        "models_dir": _folder,
+    },
+    "panel": {
+        "fitted": _boolean,
+        "button_pin": _pin,
+        "buzzer_pin": _pin,
+        "light_pin": _pin,
+        "buzzer": _one_of("active", "passive"),
+        "button_active_low": _boolean,
+        "buzzer_active_low": _boolean,
+        "light_active_low": _boolean,
+        "long_press_seconds": _number(0, 60, whole=False),
+        "stuck_seconds": _number(1, 120, whole=False),
+    },
+    "view": {"host": _host, "port": _number(0, 65535)},
+}

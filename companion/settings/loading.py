@@ -1,0 +1,169 @@
+"""A settings file to Settings, or to one message that lists its mistakes."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+
+from companion.errors import BadInput
+from companion.events.state import Preferences, Talk
+from companion.rules.house import HouseRules
+from companion.settings.keys import SECTIONS, nearest
+from companion.settings.model import PanelSettings, Settings
+from companion.settings.syntax import Entry, Mistake, entries
+
+FILE_NAME = "settings.toml"
+SYSTEM_FOLDER = Path("/etc/olsen")
+LARGEST_FILE = 64 * 1024
+MOST_MISTAKES_SHOWN = 5
+
+_HOME_OF = {key: section for section, keys in SECTIONS.items() for key in keys}
+
+
+class SettingsError(BadInput):
+    """`fallback` is for a service that must start anyway: the defaults, with the file's wiring.
+
+    On the default wiring, an active-low buzzer would sound without end.
+    """
+
+    def __init__(self, message: str, panel: PanelSettings | None = None) -> None:
+        super().__init__(message)
+        self.fallback = Settings(panel=panel or PanelSettings())
+
+
+def default_path() -> Path | None:
+    """The user's own file, else the installed service's."""
+    for path in (user_config_path("olsen") / FILE_NAME, SYSTEM_FOLDER / FILE_NAME):
+        if os.path.lexists(path):
+            return path
+    return None
+
+
+def load(path: Path | None) -> Settings:
+    path = path or default_path()
+    if path is None:
+        return Settings()
+    found = _Found()
+    for entry in entries(_read(path)):
+        found.add(entry)
+    settings = _settings(found.values, path.absolute().parent)
+    clashes = list(_wiring_clashes(settings.panel, found.lines))
+    if mistakes := sorted(found.mistakes + clashes, key=lambda mistake: mistake.line):
+        lines = [f"{path}, line {m.line}: {m}" for m in mistakes[:MOST_MISTAKES_SHOWN]]
+        raise SettingsError("\n".join(lines), None if clashes else settings.panel)
+    return settings
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise SettingsError(
+            f"{path}: cannot read the settings ({error.strerror}); check the name and permissions"
+        ) from None
+    if len(data) > LARGEST_FILE:
+        raise SettingsError(f"{path}: over {LARGEST_FILE // 1024} kB; is it the settings file?")
+    text = _decoded(data)
+    if "\0" in text or text.startswith("{\\rtf"):
+        raise SettingsError(f"{path}: this is not plain text; save it as plain text, in UTF-8")
+    return text
+
+
+def _decoded(data: bytes) -> str:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+class _Found:
+    """The good values and the mistakes of a file."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
+        self.lines: dict[str, int] = {}
+        self.mistakes: list[Mistake] = []
+
+    def add(self, entry: Entry | Mistake) -> None:
+        if isinstance(entry, Mistake):
+            self.mistakes.append(entry)
+        elif entry.key is None and entry.section not in SECTIONS:
+            self.mistakes.append(Mistake(entry.line, _unknown_section(entry.section)))
+        elif entry.key is not None and entry.section in SECTIONS:
+            try:
+                self._take(entry, entry.key)
+            except ValueError as error:
+                self.mistakes.append(Mistake(entry.line, str(error)))
+
+    def _take(self, entry: Entry, key: str) -> None:
+        if key not in SECTIONS[entry.section]:
+            raise ValueError(_unknown_key(key, entry.section))
+        try:
+            value = SECTIONS[entry.section][key](entry.value)
+        except ValueError as error:
+            shown = json.dumps(entry.value, ensure_ascii=False, default=str)[:80]
+            raise ValueError(f"{key} cannot be {shown}; {error}") from None
+        if self.values[entry.section].setdefault(key, value) != value:
+            raise ValueError(f"{key} is also set on line {self.lines[key]}; remove one of them")
+        self.lines.setdefault(key, entry.line)
+
+
+def _place(section: str) -> str:
+    return f"under [{section}]" if section else "at the top of the file, before any [heading]"
+
+
+def _unknown_section(section: str) -> str:
+    if section in _HOME_OF:
+        return f"{section} is no heading; write {section} = ... {_place(_HOME_OF[section])}"
+    closest = nearest(section, filter(None, SECTIONS))
+    return f"there is no heading [{section[:60]}]; the nearest is [{closest}]"
+
+
+def _unknown_key(key: str, section: str) -> str:
+    if key in _HOME_OF:
+        return f"{key} is in the wrong place; move it to stand {_place(_HOME_OF[key])}"
+    if key and key in SECTIONS:
+        return f"{key} is a heading; write [{key}] on a line of its own"
+    closest = nearest(key, _HOME_OF)
+    where = "" if _HOME_OF[closest] == section else f", {_place(_HOME_OF[closest])}"
+    return f"there is no setting {key[:60]!r}; the nearest is {closest!r}{where}"
+
+
+def _settings(values: dict[str, dict[str, Any]], folder: Path) -> Settings:
+    top = {key: value for key, value in values[""].items() if key != "version"}
+    preferences = Preferences(rules=HouseRules(**values["rules"]), **top)
+    hearing: dict[str, Any] = {
+        key: folder / value if isinstance(value, Path) else value
+        for key, value in values["hearing"].items()
+        if value is not None
+    }
+    return Settings(
+        preferences=replace(preferences, talk=Talk(preferences.talk)),
+        panel=PanelSettings(**values["panel"]),
+        **values["sound"],
+        **hearing,
+        **{f"view_{key}": value for key, value in values["view"].items()},
+    )
+
+
+def _wiring_clashes(panel: PanelSettings, lines: dict[str, int]) -> Iterator[Mistake]:
+    def last_line(*keys: str) -> int:
+        return max(lines.get(key, 0) for key in keys)
+
+    for one, other in combinations(("button_pin", "buzzer_pin", "light_pin"), 2):
+        if (pin := getattr(panel, one)) == getattr(panel, other):
+            cause = f"{one} and {other} are both {pin}; give each a pin of its own"
+            yield Mistake(last_line(one, other), cause)
+    if panel.stuck_seconds <= panel.long_press_seconds:
+        cause = f"stuck_seconds ({panel.stuck_seconds:g}) must be more than long_press_seconds"
+        yield Mistake(last_line("stuck_seconds", "long_press_seconds"), cause)
