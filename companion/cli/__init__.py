@@ -1,0 +1,1 @@
+"""Arguments and settings in, a wired table out."""

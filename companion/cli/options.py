@@ -1,0 +1,93 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from companion.errors import BadInput
+from companion.rules.house import CHOICES
+
+if TYPE_CHECKING:
+    from companion.settings import Settings
+
+PLAYERS = range(2, 7)
+CARDS = range(5, 9)
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help="the settings file (TOML)")
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    add_json(parser)
+    parser.add_argument("--players", type=_one_of(PLAYERS), metavar="N", help="2 to 6 players")
+    parser.add_argument(
+        "--cards",
+        type=_one_of(CARDS),
+        metavar="N",
+        help="5 to 8 cards each; with --players, the first card named is the turned-up card",
+    )
+    parser.add_argument(
+        "--rule",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"a house rule, repeatable: {', '.join(CHOICES)}",
+    )
+    add_config(parser)
+
+
+def add_devices(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--input", metavar="DEVICE", help="part of the microphone's name")
+    parser.add_argument("--output", metavar="DEVICE", help="part of the loudspeaker's name")
+    parser.add_argument("--state-dir", type=Path, metavar="DIR", help="where games are saved")
+
+
+def add_view(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--view", action="store_true", help="serve the table view to phones")
+
+
+def settings_from(args: argparse.Namespace) -> "Settings":
+    """The settings file, overridden by whichever shared options the command has."""
+    from companion.settings import load
+
+    return with_options(load(args.config), args)
+
+
+def with_options(settings: "Settings", args: argparse.Namespace) -> "Settings":
+    given = vars(args)
+    return replace(
+        _with_rules(settings, given.get("rule") or ()),
+        input=given.get("input") or settings.input,
+        output=given.get("output") or settings.output,
+    )
+
+
+def _with_rules(settings: "Settings", assignments: Iterable[str]) -> "Settings":
+    rules = settings.preferences.rules
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise BadInput(f"--rule {assignment}: write NAME=VALUE, as in --rule draw_limit=2.")
+        try:
+            rules = rules.with_rule(name.strip(), value)
+        except ValueError as error:
+            raise BadInput(f"--rule {assignment}: {error}.") from None
+    return replace(settings, preferences=replace(settings.preferences, rules=rules))
+
+
+def _one_of(allowed: range) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if text.strip() not in map(str, allowed):
+            raise argparse.ArgumentTypeError(
+                f"cannot be {text!r}; use a number from {allowed[0]} to {allowed[-1]}"
+            )
+        return int(text)
+
+    return convert

@@ -1,0 +1,76 @@
+"""`olsen replay`: a recording or a transcript through the loop, silently, saving nothing."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TypeVar
+
+from companion.cli import options
+from companion.cli.lines import JsonLines, TextLines
+from companion.cli.notes import note
+from companion.errors import BadInput
+from companion.events.inputs import Event
+from companion.events.outputs import Output
+from companion.language.transcript import read_transcript
+from companion.referee.referee import Referee
+from companion.table import Table
+
+STANDARD_INPUT = "-"
+
+T = TypeVar("T")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a recording (WAV, FLAC, Ogg, MP3), a transcript (.txt), or - for standard input",
+    )
+    options.add_game(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = options.settings_from(args)
+    referee = Referee(settings.preferences, args.players, args.cards)
+    outputs: list[Output] = [JsonLines() if args.json else TextLines()]
+    if args.file == STANDARD_INPUT or args.file.lower().endswith(".txt"):
+        events = primed(_typed(args.file, referee))
+    else:
+        from companion.cli import ears
+        from companion.hearing.recordings import read_blocks
+
+        blocks = primed(read_blocks(Path(args.file)))
+        ear = ears.open_ear(settings)
+        outputs.append(ears.Briefing(ear))
+        events = ears.hear_blocks(blocks, ear)
+    Table(referee, outputs).run(events)
+    return 0
+
+
+def primed(items: Iterator[T]) -> Iterator[T]:
+    """Reads the first item now, so that unreadable input is refused before anything is printed."""
+    return chain(list(islice(items, 1)), items)
+
+
+def _typed(file: str, referee: Referee) -> Iterator[Event]:
+    name = "standard input" if file == STANDARD_INPUT else file
+    with _open(file) as source:
+        yield from read_transcript(source, name, lambda: referee.state.preferences.names, note)
+
+
+def _open(file: str) -> io.BufferedReader:
+    if file == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise BadInput("standard input is closed. Pipe a transcript in, or name a file.")
+        return open(sys.stdin.fileno(), "rb", closefd=False)
+    try:
+        source = Path(file).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise BadInput(f"{file}: {error.strerror}. Check the name and who may read it.") from None
+    if not source.peek(1):
+        source.close()
+        raise BadInput(f"{file}: the file is empty. Write one utterance a line, as in 'spar ni'.")
+    return source

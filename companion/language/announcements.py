@@ -1,0 +1,25 @@
+"""What the device says about itself. The referee's sentences are in `sentences`."""
+
+NO_MICROPHONE = "Jeg finner ikke mikrofonen. Sjekk ledningen."
+SILENT_MICROPHONE = "Mikrofonen er helt stille. Er den slått av?"
+HEARING_AGAIN = "Nå hører jeg igjen."
+NO_LOUDSPEAKER = "Jeg finner ikke høyttaleren. Sjekk ledningen."
+SPEAKING_AGAIN = "Nå kan jeg snakke igjen."
+STUCK_BUTTON = "Knappen sitter fast. Dere kan fortsatt banke med stemmen."
+BUTTON_FREE = "Knappen virker igjen."
+NO_PANEL = "Jeg får ikke kontakt med knappen."
+HEARING_SIMPLY = "Jeg hører litt dårlig, så snakk tydelig."
+TOO_SLOW = "Jeg henger ikke med, og kan ha mistet noe."
+BAD_SETTINGS = "Det er en feil i innstillingene. Jeg bruker de vanlige."
+NO_VIEW = "Jeg får ikke vist bordet på telefonen."
+POWERING_OFF = "Jeg slår meg av. Takk for nå."
+CANNOT_POWER_OFF = "Jeg får ikke slått meg av. Spillet er lagret."
+SOUND_CHECK = "Hei! Hører du meg, så virker høyttaleren."
+
+_DIGITS = ("null", "en", "to", "tre", "fire", "fem", "seks", "sju", "åtte", "ni")
+
+
+def view_code(code: str | None) -> str:
+    if code is None:
+        return "Visningen på telefon er ikke slått på."
+    return f"Koden er {', '.join(_DIGITS[int(digit)] for digit in code if digit.isdigit())}."
