@@ -5,7 +5,29 @@ import unicodedata
 
 from companion.language.vocabulary import vocabulary
 
-_NUMERALS = ["null", "en", "to", "tre", "fire", "fem", "seks", "sju", "åtte", "ni", "ti", "elleve", "tolv", "tretten", "fjorten", "femten", "seksten", "sytten", "atten", "nitten", "tjue"]
+_NUMERALS = [
+    "null",
+    "en",
+    "to",
+    "tre",
+    "fire",
+    "fem",
+    "seks",
+    "sju",
+    "åtte",
+    "ni",
+    "ti",
+    "elleve",
+    "tolv",
+    "tretten",
+    "fjorten",
+    "femten",
+    "seksten",
+    "sytten",
+    "atten",
+    "nitten",
+    "tjue",
+]
 _TOKEN = re.compile(r"[0-9]+(?:[-'’]?er(?:e|en)?\b)?|[^\W\d_]+")
 
 

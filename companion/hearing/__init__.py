@@ -1,0 +1,1 @@
+"""Sound to scored readings with the time they were spoken. Knows no game."""

@@ -1,0 +1,96 @@
+"""Scenes as batches of network input, with the vocal tract and the tempo changed at random."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from companion.hearing import mel
+from models.recipe.scenes import Rng, Scene, Stage
+
+KALDI_BANDS = 40
+KALDI_LOW_HZ = 60
+KALDI_HIGH_HZ = 7600
+
+_WARPS = np.geomspace(0.9, 1.13, 16)
+_POVEY_WINDOW = torch.hann_window(400, periodic=False) ** 0.85
+_Hertz = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Batch:
+    features: Tensor  # (scenes, frames, bands)
+    phones: list[list[int]]
+    speaking: Tensor  # (scenes, 10 ms frames)
+    unfair: Tensor
+
+
+def kaldi_bank(bin_hz: _Hertz) -> NDArray[np.float32]:
+    def to_mel(hz: _Hertz) -> _Hertz:
+        return 1127 * np.log1p(hz / 700)
+
+    lowest, highest = to_mel(np.array([KALDI_LOW_HZ, KALDI_HIGH_HZ], float))
+    edges, step = np.linspace(lowest, highest, KALDI_BANDS + 2, retstep=True)
+    return (1 - np.abs(to_mel(bin_hz)[:, None] - edges[1:-1]) / step).clip(0).astype(np.float32)
+
+
+@cache
+def _warped_banks(bank: Callable[[_Hertz], NDArray[np.float32]], bins: int) -> Tensor:
+    hz = np.linspace(0, 8000, bins)
+    banks = [bank(np.interp(hz, [0, 5000, 8000], [0, 5000 * warp, 8000])) for warp in _WARPS]
+    return torch.from_numpy(np.stack(banks))
+
+
+def kaldi_fbank(waves: Tensor, rng: Rng) -> Tensor:
+    frames = functional.pad(waves[:, 1:] - 0.97 * waves[:, :-1], (1, 240)).unfold(1, 400, 160)
+    spectrum = torch.fft.rfft(frames * _POVEY_WINDOW, 512)
+    banks = _warped_banks(kaldi_bank, 257)[rng.integers(len(_WARPS), size=len(waves))]
+    return ((spectrum.real**2 + spectrum.imag**2) @ banks).clamp(min=1).log()  # type: ignore[no-any-return]
+
+
+def whisper_mel(waves: Tensor, rng: Rng) -> Tensor:
+    window = torch.hann_window(mel.WINDOW)
+    spectrum = torch.stft(waves, mel.WINDOW, mel.HOP, window=window, return_complex=True).mT[:, :-1]
+    banks = _warped_banks(mel.mel_bank, 201)[rng.integers(len(_WARPS), size=len(waves))]
+    bands = ((spectrum.real**2 + spectrum.imag**2) @ banks).clamp(min=1e-5).log10()
+    return (bands - bands.amax((1, 2), keepdim=True)).clamp(min=-8) / 4 + 1.25
+
+
+def make_batch(
+    stage: Stage,
+    front_end: Callable[[Tensor, Rng], Tensor],
+    shape: tuple[int, int],
+    longest_gap_s: float,
+    rng: Rng,
+) -> Batch:
+    """`shape` is (scenes, frames). Few shapes keep the CPU kernels' caches warm."""
+    count, frames = shape
+    length = int(frames / np.exp(rng.uniform(np.log(0.82), np.log(1.45)))) * 160
+    scenes: list[Scene] = [
+        stage.scene(length, rng, longest_gap_s=longest_gap_s) for _ in range(count)
+    ]
+    features = front_end(torch.from_numpy(np.stack([scene.wave for scene in scenes])), rng)
+    position = torch.linspace(0, features.shape[1] - 1.001, frames)
+    before, part = position.long(), position.frac()[:, None]
+    features = torch.lerp(features[:, before], features[:, before + 1], part)
+    _mask_bands(features.numpy(), rng)
+    return Batch(
+        features,
+        [scene.phones for scene in scenes],
+        torch.from_numpy(np.stack([scene.speaking for scene in scenes]))[:, before],
+        torch.from_numpy(np.stack([scene.unfair for scene in scenes]))[:, before],
+    )
+
+
+def _mask_bands(features: NDArray[np.float32], rng: Rng) -> None:
+    bands = features.shape[2]
+    for scene in features:
+        for _ in range(rng.integers(3)):
+            start = rng.integers(bands - 1)
+            masked = scene[:, start : start + rng.integers(1, bands // 8 + 1)]
+            masked[:] = masked.mean()
