@@ -1,0 +1,134 @@
+"""The table view as the loop sees it: an output that serves pages from a thread of its own."""
+
+import asyncio
+import errno
+import logging
+import os
+import socket
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Self
+
+from aiohttp import web
+
+from companion.errors import MachineFault
+from companion.events.actions import Understood
+from companion.events.inputs import Reading
+from companion.events.meanings import Plain
+from companion.events.outputs import Notice
+from companion.view.access import Access
+from companion.view.address import shown_host
+from companion.view.board import Board
+from companion.view.connections import Counted
+from companion.view.site import Site, join_url
+
+_STOP_SECONDS = 3.0
+_CURES = {
+    errno.EADDRINUSE: "Stop the program that uses the port, or choose another in the settings.",
+    errno.EACCES: "Choose a port above 1023 in the settings.",
+    errno.EAFNOSUPPORT: "The service has no network unless it is installed with --view.",
+}
+
+# Without a handler, anyone on the network could fill the terminal with aiohttp's tracebacks.
+_log = logging.getLogger("companion.view")
+_log.addHandler(logging.NullHandler())
+
+
+class TableView:
+    """`post` is called from the view's thread. Port 0 takes any free port."""
+
+    def __init__(
+        self, post: Callable[[Reading], None], host: str, port: int, state_dir: Path | None
+    ) -> None:
+        self._host, self._port = host, port
+        self._access, self._board = Access(state_dir), Board()
+        self._site = Site(self._access, self._board, post)
+
+    @property
+    def code(self) -> str:
+        """It changes when phones are shut out: read it when it is needed."""
+        return self._access.code
+
+    @property
+    def url(self) -> str:
+        """Looked up each time, since the network may come up after the device."""
+        return f"http://{shown_host(self._bound)}:{self._port}/"
+
+    @property
+    def join_url(self) -> str:
+        return join_url(self.url, self.code)
+
+    def notify(self, t: float, notice: Notice) -> None:
+        self._board.take(notice)
+        if isinstance(notice, Understood) and Plain.ASK_CODE in notice.reading.meanings:
+            self._access.allow_guesses()
+
+    def __enter__(self) -> Self:
+        app = self._site.application(self._host)
+        listener = _listen(self._host, self._port)
+        self._bound: str = listener.getsockname()[0]
+        self._port = listener.getsockname()[1]
+        self._access.restore()
+        started: Future[Callable[[], object]] = Future()
+        self._thread = threading.Thread(
+            target=self._run, args=(app, listener, started), name="table-view", daemon=True
+        )
+        self._thread.start()
+        self._stop = started.result()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._thread.is_alive():
+            self._stop()
+            self._thread.join(_STOP_SECONDS)
+
+    def _run(
+        self, app: web.Application, listener: socket.socket, started: Future[Callable[[], object]]
+    ) -> None:
+        try:
+            with listener:
+                asyncio.run(self._serve(app, listener, started))
+        except Exception as error:
+            if started.done():
+                raise
+            started.set_exception(error)
+
+    async def _serve(
+        self, app: web.Application, listener: socket.socket, started: Future[Callable[[], object]]
+    ) -> None:
+        loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+        runner = web.AppRunner(
+            app,
+            logger=_log,
+            access_log=None,
+            auto_decompress=False,
+            lingering_time=1.0,
+            shutdown_timeout=0.1,
+        )
+        await runner.setup()
+        http = runner.server
+        assert http is not None
+        server = await loop.create_server(
+            lambda: Counted(http(), self._site.connections), sock=listener
+        )
+        started.set_result(lambda: loop.call_soon_threadsafe(stopping.set))
+        await stopping.wait()
+        server.close()
+        self._site.hang_up()
+        await runner.cleanup()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        both = host == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    except OSError as error:
+        number = error.errno or 0
+        cause = os.strerror(number).lower() if number > 0 else "no such host"
+        cure = _CURES.get(number, "Give the view one of this machine's addresses in the settings.")
+        raise MachineFault(
+            f"The table view cannot listen on {host} port {port}: {cause}. {cure}"
+        ) from None
