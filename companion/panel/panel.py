@@ -66,7 +66,7 @@ def open_panel(
     on_long_press: Callable[[], None],
     on_stuck: Callable[[bool], None],
 ) -> Panel | None:
-    """None off a Pi, or with no panel fitted. Callbacks come from other threads: keep them short."""
+    """None off a Pi, or with no panel fitted. The callbacks come from other threads."""
     if not settings.fitted:
         return None
     with ExitStack() as cleanup:

@@ -21,7 +21,7 @@ def pin_factory(cleanup: ExitStack) -> Any | None:
         return Device.pin_factory
     if not _on_a_pi():
         return None
-    # By name, because gpiozero's own search hides lgpio's error and ends on drivers that fail later.
+    # By name: gpiozero's own search hides lgpio's error, and ends on drivers that fail later.
     from gpiozero.pins.lgpio import LGPIOFactory
 
     factory = LGPIOFactory()
