@@ -15,7 +15,7 @@ PLAYERS = range(2, 7)
 CARDS_EACH = range(5, 9)
 VOLUMES = range(1, 11)
 NUMBERS = range(1, 21)
-LONGEST_NAME = 20
+LONGEST_NAME = 30  # as in the settings file
 
 _PHRASES = {"undo": "angre", "resume": "fortsett", "pause": "pause", "repeat": "gjenta"}
 _ANSWERS: dict[m.Asked, tuple[str, ...]] = {
