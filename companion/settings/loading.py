@@ -1,5 +1,6 @@
 """A settings file to Settings, or to one message that lists its mistakes."""
 
+import codecs
 import json
 import os
 from collections.abc import Iterator
@@ -76,14 +77,20 @@ def _read(path: Path) -> str:
 
 
 def _decoded(data: bytes) -> str:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        # A wide encoding shows by its mark, or by the zeros in the file's first character.
+        first = data[:4].decode(encoding, "replace")[:1]
+        if first == "\ufeff" or (first and first.isascii()):
+            return data.decode(encoding, "replace")
+    lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    return "".join(map(_utf_8_or_windows, lines))
+
+
+def _utf_8_or_windows(line: bytes) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return line.decode("utf-8")
     except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        return line.decode("cp1252", "replace")
 
 
 class _Found:
