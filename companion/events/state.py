@@ -54,4 +54,5 @@ class TableState:
     # The rest is filled in when the game is over.
     olsen: int | None = None
     hands_by_move: tuple[tuple[int, ...], ...] = ()
-    tally: tuple[TallyRow, ...] = ()
+    tally: tuple[TallyRow, ...] = ()  # of every saved game
+    evening: tuple[TallyRow, ...] = ()

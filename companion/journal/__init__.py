@@ -1,0 +1,1 @@
+"""The saved game and the past games, safe against a pulled plug."""

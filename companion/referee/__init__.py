@@ -1,0 +1,1 @@
+"""Timed events in, actions out. No I/O, clock, thread or Norwegian text."""
