@@ -26,7 +26,10 @@ apt_get() {
 }
 
 runtime_packages=(python3 python3-venv ca-certificates libatomic1 libportaudio2 espeak-ng)
-if on_a_pi; then runtime_packages+=(python3-lgpio); fi
+# Raspberry Pi OS has lgpio. Debian itself has not, and asking for it would fail the whole install.
+if [[ -e /etc/rpi-issue ]] || { on_a_pi && apt-cache show python3-lgpio &>/dev/null; }; then
+    runtime_packages+=(python3-lgpio)
+fi
 
 # Installs those of the named packages that are missing.
 install_packages() {
