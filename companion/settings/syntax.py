@@ -40,7 +40,7 @@ def entries(text: str) -> Iterator[Entry | Mistake]:
     lines = [_without_invisibles(line).strip() for line in re.split(r"\r*\n|\r", text)]
     section, done = "", 0
     for number, line in enumerate(lines, 1):
-        if number <= done or not line or line.startswith(("#", ";", "//")):
+        if number <= done or not line or line.startswith(("#", ";", "//", "```")):
             continue
         if heading := _HEADING.fullmatch(line):
             section = _plain_name(heading[1])
