@@ -1,6 +1,7 @@
 """Draws wiring.svg and schematic.svg from the default pins. Run `make` in this folder."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 from gpiozero.pins.mock import MockFactory
@@ -118,10 +119,10 @@ def wiring() -> str:
 
 
 def schematic() -> str:
-    import schemdraw
-    from schemdraw import elements as e
+    schemdraw = import_module("schemdraw")  # needed for this picture alone, and half typed
+    e = schemdraw.elements
 
-    def pin(gpio: int, y: float, x: float = 0) -> e.Element:
+    def pin(gpio: int, y: float, x: float = 0) -> object:
         return e.Dot(open=True).at((x, y)).label(f"GPIO{gpio}\npin {place_of(gpio)}", loc="left")
 
     sheet = schemdraw.Drawing(canvas="svg", show=False)
