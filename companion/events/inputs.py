@@ -5,7 +5,7 @@
 
 from dataclasses import dataclass
 
-from companion.events.meanings import Meaning
+from companion.events.meanings import Meaning, answers
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,10 @@ class Reading:
     text: str
     meanings: tuple[Meaning, ...]
     doubt: float = 0.0  # nats behind the best reading
+
+    @property
+    def is_bare_answer(self) -> bool:
+        return all(answers(meaning) for meaning in self.meanings)
 
 
 @dataclass(frozen=True)

@@ -45,3 +45,4 @@ _PREFIXES: dict[type, str] = {
     m.AskLaid: "ask-laid",
     m.SetVolume: "volume",
 }
+LABEL_KINDS = frozenset({*_PREFIXES.values(), *m.Plain, "draw", "call", "rule", "names"})

@@ -174,3 +174,11 @@ class Asked(StrEnum):
     SUIT = "suit"
     NUMBER = "number"
     YES_NO = "yes-no"
+
+
+def answers(meaning: Meaning) -> Asked | None:
+    """The kind of question that a meaning is a bare answer to."""
+    if meaning in (Plain.YES, Plain.NO):
+        return Asked.YES_NO
+    kinds = {BareRank: Asked.RANK, BareSuit: Asked.SUIT, BareNumber: Asked.NUMBER}
+    return kinds.get(type(meaning))

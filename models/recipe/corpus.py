@@ -30,7 +30,8 @@ def _kokoro(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
     while lines > 0:
         said = [training_line(share, 0.7, rng) for _ in range(rng.choice([1, 2, 3, 4, 4, 5]))]
         lines -= len(said)
-        for line, wave in zip(said, kokoro.say(said, kokoro.training_style(rng), rng), strict=True):
+        waves = kokoro.say(said, kokoro.training_style(rng), rng.uniform(0.75, 1.1), rng)
+        for line, wave in zip(said, waves, strict=True):
             yield from make_clips(wave, phones_of(line.ipa), "kokoro/mix")
 
 

@@ -46,10 +46,13 @@ def _warped_banks(bank: Callable[[_Hertz], NDArray[np.float32]], bins: int) -> T
     return torch.from_numpy(np.stack(banks))
 
 
-def kaldi_fbank(waves: Tensor, rng: Rng) -> Tensor:
+def kaldi_fbank(waves: Tensor, rng: Rng | None = None) -> Tensor:
+    """With `rng`, each wave gets a vocal tract of another length."""
     frames = functional.pad(waves[:, 1:] - 0.97 * waves[:, :-1], (1, 240)).unfold(1, 400, 160)
     spectrum = torch.fft.rfft(frames * _POVEY_WINDOW, 512)
-    banks = _warped_banks(kaldi_bank, 257)[rng.integers(len(_WARPS), size=len(waves))]
+    banks = torch.from_numpy(kaldi_bank(np.linspace(0, 8000, 257)))
+    if rng:
+        banks = _warped_banks(kaldi_bank, 257)[rng.integers(len(_WARPS), size=len(waves))]
     return ((spectrum.real**2 + spectrum.imag**2) @ banks).clamp(min=1).log()  # type: ignore[no-any-return]
 
 
@@ -70,7 +73,7 @@ def make_batch(
 ) -> Batch:
     """`shape` is (scenes, frames). Few shapes keep the CPU kernels' caches warm."""
     count, frames = shape
-    length = int(frames / np.exp(rng.uniform(np.log(0.82), np.log(1.45)))) * 160
+    length = int(frames / np.exp(rng.uniform(np.log(0.82), np.log(1.6)))) * 160
     scenes: list[Scene] = [
         stage.scene(length, rng, longest_gap_s=longest_gap_s) for _ in range(count)
     ]
@@ -90,7 +93,7 @@ def make_batch(
 def _mask_bands(features: NDArray[np.float32], rng: Rng) -> None:
     bands = features.shape[2]
     for scene in features:
-        for _ in range(rng.integers(3)):
+        if rng.random() < 0.5:
             start = rng.integers(bands - 1)
             masked = scene[:, start : start + rng.integers(1, bands // 8 + 1)]
             masked[:] = masked.mean()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import fft, ndimage
+from scipy import fft, ndimage, signal
 
 from models.recipe import noises, rooms, sources
 from models.recipe.clips import RATE, Clip, Wave, frame_power, read_shard
@@ -23,6 +23,7 @@ CORPUS_SHARES = {
 }
 _SHORTEST_PAUSE = 25  # in 10 ms frames; a shorter gap counts as part of the speech
 _MEMORY = 70  # how long a listener can be asked to remember how loud the near speaker was
+_NO_HUM = signal.butter(2, 150, "high", fs=RATE, output="sos")
 _EQ_HZ = [0, 150, 400, 900, 1800, 3200, 5000, 8000]
 _EQ_SPREAD_DB = [8, 5, 3.5, 3.5, 3.5, 4, 5, 7]
 
@@ -38,6 +39,18 @@ class Scene:
     unfair: Mask  # only far talk, with no near speaker lately to tell its distance by
 
 
+def _activity(clip: Clip) -> tuple[Mask, float]:
+    """Which 10 ms frames are speech rather than the recording's own hum and hiss, and its level."""
+    wave = clip.samples.astype(np.float32)
+    power = frame_power(signal.sosfilt(_NO_HUM, wave))
+    peak = np.quantile(power, 0.97)
+    floor = min(np.quantile(power, 0.05) * 5, peak * 0.01)
+    loud = power > max(peak * 3e-3, floor)
+    # Weak first and last sounds, such as the f of "fem", are speech too.
+    faint = ndimage.binary_dilation(loud, iterations=6) & (power > max(peak * 4e-4, floor / 2))
+    return loud | faint, float(np.sqrt(power[loud].mean()))
+
+
 class Stage:
     def __init__(self, work: Path) -> None:
         shards = sorted((work / "shards").glob("*.npz"))
@@ -45,6 +58,7 @@ class Stage:
             (c for s in shards for c in read_shard(s)), key=lambda c: len(c.samples)
         )
         self._lengths = np.array([len(clip.samples) for clip in self.clips])
+        self._activity = [_activity(clip) for clip in self.clips]
         corpora = [clip.source.split("/")[0] for clip in self.clips]
         sizes = Counter(corpora)
         self._odds = np.cumsum([CORPUS_SHARES[corpus] / sizes[corpus] for corpus in corpora])
@@ -94,15 +108,11 @@ class Stage:
         while fitting := int(np.searchsorted(self._lengths, len(dry) - at - 1600)):
             if phones and len(dry) - at < 0.75 * RATE:
                 break
-            clip = self.clips[np.searchsorted(self._odds, rng.random() * self._odds[fitting - 1])]
-            wave = clip.samples.astype(np.float32)
-            power = frame_power(wave)
-            loud = power > power.max() * 1.5e-3
-            gain = 10 ** rng.uniform(-0.13, 0.13) / np.sqrt(power[loud].mean())
-            dry[at : at + len(wave)] = wave * gain
-            # Weak first and last sounds, such as the f of "fem", are speech too.
-            faint = ndimage.binary_dilation(loud, iterations=8) & (power > power.max() * 2.5e-4)
-            speaking[at // 160 : at // 160 + len(loud)] = loud | faint
+            number = int(np.searchsorted(self._odds, rng.random() * self._odds[fitting - 1]))
+            clip, (spoken, level) = self.clips[number], self._activity[number]
+            wave = clip.samples * np.float32(10 ** rng.uniform(-0.13, 0.13) / level)
+            dry[at : at + len(wave)] = wave
+            speaking[at // 160 : at // 160 + len(spoken)] = spoken
             phones += clip.phones
             at += len(wave) + int(rng.random() ** 1.5 * longest_gap_s * RATE)
         return phones
@@ -132,16 +142,16 @@ class Stage:
 
         if speech and rng.random() < 0.1:
             return False
-        add(self._household, 12, 50)
+        add(self._household, 16, 50)
         if not speech:
             add(self._household, -5, 10)
-        elif rng.random() < 0.65:
-            add(self._household, 3, 18)
-        if rng.random() < 0.15:
+        elif rng.random() < 0.55:
+            add(self._household, 5, 20)
+        if rng.random() < 0.1:
             beep = noises.beep(rng)[: len(wave) - 1]
             start = rng.integers(len(wave) - len(beep))
             wave[start : start + len(beep)] += beep * np.float32(10 ** rng.uniform(-0.6, 0.6))
-        if speech and rng.random() < 0.25:
+        if speech and rng.random() < 0.2:
             add(self._talker if rng.random() < 0.6 else self._babble, 8, 22)
             return True
         return False

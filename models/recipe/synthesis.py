@@ -80,7 +80,9 @@ class Kokoro:
         mix = np.float32(rng.uniform(-0.15, 0.5))
         return np.asarray((1 - mix) * self.styles[first] + mix * self.styles[second])
 
-    def say(self, lines: Sequence[Line], style: Wave, rng: random.Random) -> list[Wave]:
+    def say(
+        self, lines: Sequence[Line], style: Wave, speed: float, rng: random.Random
+    ) -> list[Wave]:
         """One wave a line. Lines are said in one go, since every run pays for silent ends."""
         codes, stops = [0], []
         for line in lines:
@@ -93,7 +95,7 @@ class Kokoro:
             {
                 "input_ids": np.array([codes]),
                 "style": style[len(codes) // len(lines)][None],
-                "speed": np.array([rng.uniform(0.8, 1.15)], np.float32),
+                "speed": np.array([speed], np.float32),
             },
         )
         wave = to_mono_16k(wave.ravel(), 24000)

@@ -16,12 +16,13 @@ from models.recipe.scenes import Rng
 # Half precision more than doubles the speed where the CPU has it, and is far slower elsewhere.
 FAST_BFLOAT16 = bool(torch.cpu._is_avx512_bf16_supported())
 
-_PEAK_RATE = 3e-3
+_PEAK_RATE = 2e-3
 _WARM_UP_STEPS = 100
-_COOLING_SHARE = 0.5
+_COOLING_SHARE = 0.7
 _SAVE_EVERY = 200
 _EDGE_FRAMES = 4  # of 10 ms, around the start and end of speech, where either answer is right
 _NEVER = -40.0
+_DETECTION_WEIGHT = 0.3  # where speech ends is vague, and must not crowd out the phones
 
 
 def speech_loss(log_probs: Tensor, batch: Batch) -> Tensor:
@@ -53,7 +54,7 @@ def speech_loss(log_probs: Tensor, batch: Batch) -> Tensor:
     )
     # A loss this large means that the text cannot fit the speech at all.
     losses = losses.clamp(max=5 * lengths + 20)
-    return (losses.sum() - mass.sum()) / lengths.sum()
+    return (losses.sum() - _DETECTION_WEIGHT * mass.sum()) / lengths.sum()
 
 
 def train(network: nn.Module, next_batch: Callable[[Rng], Batch], steps: int, path: Path) -> None:

@@ -1,0 +1,1 @@
+"""Measures the recogniser on a manifest of labelled recordings."""

@@ -1,0 +1,138 @@
+"""Manifests: tab-separated lists of recordings and what is said in them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.events.labels import LABEL_KINDS, labels
+from companion.events.meanings import Asked
+from companion.language.parser import parse
+from companion.rules.cards import Rank, Suit
+from companion.text_files import decode
+
+VERSION = "1"
+COLUMNS = ("path", "text", "meaning", "speaker", "language", "kind", "source", "licence")
+TALK = "other"
+NOISE = "noise"
+_LARGEST_BYTES = 50_000_000
+_SUITS, _RANKS = "|".join(Suit), "|".join(Rank)
+_VALUES = {"card": rf"({_SUITS}|\?) ({_RANKS})", "suit": _SUITS, "rank": _RANKS, "number": r"\d+"}
+_ASKED = {"rank": Asked.RANK, "number": Asked.NUMBER, "yes": Asked.YES_NO, "no": Asked.YES_NO}
+
+
+@dataclass(frozen=True)
+class Row:
+    path: Path
+    text: str
+    meaning: str  # labels joined by ", ", or "word:WORD", TALK or NOISE
+    speaker: str = "-"
+    language: str = "nb"
+    kind: str = "human"
+    source: str = "-"
+    licence: str = "-"
+    # Rows that share a long recording say where in it they are.
+    start: float | None = None
+    end: float | None = None
+
+    @property
+    def expected(self) -> list[str]:
+        """The labels that should be heard."""
+        if self.meaning.startswith("word:"):
+            reading = None if self.asked else parse(self.meaning.removeprefix("word:"))
+            return [] if not reading or reading.is_bare_answer else labels(reading.meanings)
+        return [] if self.meaning in (TALK, NOISE) else self.meaning.split(", ")
+
+    @property
+    def asked(self) -> Asked | None:
+        """The question that this row is a bare answer to."""
+        if ", " in self.meaning:
+            return None
+        kind = self.meaning.partition(":")[0]
+        if kind == "suit":
+            reading = parse(self.text)
+            return Asked.SUIT if not reading or reading.is_bare_answer else None
+        return _ASKED.get(kind)
+
+
+def read_manifest(path: Path) -> list[Row]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the name and path.") from error
+    if len(data) > _LARGEST_BYTES:
+        raise BadInput(f"{path} is over 50 MB, too large for a manifest. Split it.")
+    rows = []
+    header: list[str] = []
+    for number, cells in _lines(path, decode(data)):
+        if not header:
+            names = [cell.lower() for cell in cells]
+            header = names if {"path", "meaning"} <= set(names) else []
+            continue
+        try:
+            rows.append(_row(path.parent, dict(zip(header, cells, strict=False))))
+        except ValueError as error:
+            raise BadInput(f"{path}, line {number}: {error}.") from error
+    if not rows:
+        raise BadInput(
+            f"{path} lists no recordings. A manifest has a line of tab-separated column names, "
+            "with at least path and meaning, and then a line for each recording."
+        )
+    return rows
+
+
+def write_manifest(path: Path, rows: Iterable[Row]) -> None:
+    lines = ["\t".join((*COLUMNS, "start", "end", "version"))]
+    for row in rows:
+        cells = [row.path.relative_to(path.parent).as_posix()]
+        cells += [getattr(row, column) for column in COLUMNS[1:]]
+        cells += ["" if t is None else f"{t:.2f}" for t in (row.start, row.end)]
+        lines.append("\t".join(" ".join(cell.split()) for cell in (*cells, VERSION)))
+    partial = path.with_suffix(".partial")
+    partial.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    partial.replace(path)
+
+
+def _lines(path: Path, text: str) -> Iterable[tuple[int, list[str]]]:
+    """Spreadsheets may have saved it with semicolons or commas, and with quotes."""
+    header = re.search(r"(?im)^.*\bmeaning\b.*$", text)
+    delimiter = max("\t;,", key=(header[0] if header else "").count)
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):
+                yield reader.line_num, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        raise BadInput(f"{path} is not a manifest: {error}. Give a tab-separated file.") from error
+
+
+def _row(folder: Path, cells: dict[str, str]) -> Row:
+    if (cells.get("version") or VERSION).partition(".")[0] != VERSION:
+        raise ValueError(f"format version {cells['version']} is newer than this program; upgrade")
+    if not cells.get("path") or not cells.get("meaning"):
+        raise ValueError("the path or the meaning is empty; fill in both, with tabs between")
+    times = [float(cells[t].replace(",", ".")) if cells.get(t) else None for t in ("start", "end")]
+    if times.count(None) == 1:
+        raise ValueError("start and end belong together; give both or neither")
+    path = folder / cells["path"].replace("\\", "/")
+    if not path.is_file():
+        raise ValueError(f"there is no recording {path}; paths start at the manifest's folder")
+    meaning = ", ".join(_checked(label.strip()) for label in cells["meaning"].lower().split(","))
+    details = {column: cells[column] for column in COLUMNS[3:] if cells.get(column)}
+    return Row(path, cells.get("text", ""), meaning, **details, start=times[0], end=times[1])
+
+
+def _checked(label: str) -> str:
+    kind, _, value = label.partition(":")
+    kinds = [*LABEL_KINDS, "word", TALK, NOISE]
+    if kind not in kinds:
+        (nearest,) = get_close_matches(kind, kinds, n=1, cutoff=0)
+        raise ValueError(f"{label!r} is no meaning; the nearest kind is {nearest!r}")
+    if not re.fullmatch(_VALUES.get(kind, ".*"), value):
+        raise ValueError(f"{label!r} is no {kind}; write it as in 'card:spar 5' or 'rank:ess'")
+    return label

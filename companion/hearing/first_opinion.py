@@ -1,0 +1,112 @@
+"""Vosk: listens all the time, finds the utterances and proposes readings."""
+
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from companion.errors import MachineFault
+from companion.hearing.graph import UNKNOWN, write_graph
+from companion.hearing.sound import RATE, Samples, Span
+from companion.hearing.speech_model import Margins, SpeechModel
+
+LATTICE_BEAM = 9.0  # how far behind the best path a reading is still reported
+_ALTERNATIVES = 16
+_NEEDED_FILES = ("am/final.mdl", "conf/model.conf", "conf/fbank.conf", "graph/HCLG.fst")
+_CURE = "Install olsen-companion again, or correct the model's path in the settings."
+
+
+@dataclass(frozen=True)
+class Opinion:
+    margins: Margins
+    floor: float  # no reading that is left out fits better than this
+
+    def margin(self, words: tuple[str, ...]) -> float:
+        return self.margins.get(words, self.floor)
+
+
+@dataclass(frozen=True)
+class Utterance:
+    span: Span
+    opinion: Opinion
+
+
+class FirstOpinion:
+    def __init__(self, folder: Path, speech: SpeechModel, now: float) -> None:
+        self._model = _load(folder, speech)
+        self._stream, self._excerpts = self._recogniser(), self._recogniser()
+        self._origin = now
+
+    def _recogniser(self) -> Any:
+        import vosk
+
+        recogniser = vosk.KaldiRecognizer(self._model, RATE)
+        recogniser.SetMaxAlternatives(_ALTERNATIVES)
+        recogniser.SetWords(True)
+        return recogniser
+
+    def feed(self, samples: Samples) -> tuple[bool, Utterance | None]:
+        """Whether Vosk came to a pause, and the utterance before it if there was one."""
+        if not self._stream.AcceptWaveform(_pcm(samples)):
+            return False, None
+        return True, self._utterance(self._stream.Result())
+
+    def finish(self) -> Utterance | None:
+        return self._utterance(self._stream.FinalResult())
+
+    def hears_speech(self) -> bool:
+        return bool(json.loads(self._stream.PartialResult())["partial"])
+
+    def reread(self, samples: Samples) -> Opinion:
+        """The opinion on an excerpt as one utterance, pauses and all."""
+        self._excerpts.AcceptWaveform(_pcm(samples))
+        return _opinion(json.loads(self._excerpts.FinalResult()).get("alternatives", []))
+
+    def _utterance(self, result: str) -> Utterance | None:
+        alternatives = json.loads(result).get("alternatives", [])
+        words = alternatives[0].get("result") if alternatives else None
+        if not words:
+            return None
+        span = Span(self._origin + words[0]["start"], self._origin + words[-1]["end"])
+        return Utterance(span, _opinion(alternatives))
+
+
+def _opinion(alternatives: list[dict[str, Any]]) -> Opinion:
+    scores = {tuple(a["text"].split()): a["confidence"] for a in reversed(alternatives)}
+    if not scores:
+        return Opinion({}, -LATTICE_BEAM)
+    full = len(alternatives) == _ALTERNATIVES
+    unlisted = min(scores.values()) if full else max(scores.values()) - LATTICE_BEAM
+    talk = max(scores.pop((UNKNOWN,), unlisted), scores.pop((), unlisted))
+    return Opinion({words: score - talk for words, score in scores.items()}, unlisted - talk)
+
+
+def _pcm(samples: Samples) -> bytes:
+    return (samples * 32768).clip(-32768, 32767).astype(np.int16).tobytes()
+
+
+def _load(folder: Path, speech: SpeechModel) -> Any:
+    try:
+        import vosk
+    except OSError as error:
+        raise MachineFault(
+            f"Vosk cannot start: {error}. It needs a 64-bit system and the package libatomic1."
+        ) from error
+    for name in _NEEDED_FILES:
+        if not (folder / name).is_file():
+            raise MachineFault(f"The speech model in {folder} is missing: no {name}. {_CURE}")
+    vosk.SetLogLevel(-3)
+    with tempfile.TemporaryDirectory(prefix="olsen-") as scratch:
+        source = folder
+        if speech.has_own_words:  # the players' names need a graph of their own
+            source = Path(scratch)
+            for part in ("am", "conf"):
+                (source / part).symlink_to((folder / part).resolve())
+            write_graph(speech, source / "graph")
+        try:
+            return vosk.Model(str(source))
+        except Exception as error:  # Vosk raises nothing narrower
+            raise MachineFault(f"The speech model in {folder} is damaged. {_CURE}") from error

@@ -1,0 +1,38 @@
+"""Keeps the device from taking its own sentences for a player's."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from companion.events.inputs import Reading
+from companion.hearing.sound import Span
+from companion.language.spelling import words_of
+
+ECHO_S = 0.15  # the loudspeaker's delay and the room's ring
+
+
+@dataclass(frozen=True)
+class OwnSentence:
+    span: Span
+    words: frozenset[str]
+
+    def could_explain(self, reading: Reading) -> bool:
+        """A misheard echo keeps some of its words. A short word may be misheard whole."""
+        words = reading.text.split()
+        return len(words) == 1 and words != ["olsen"] or not self.words.isdisjoint(words)
+
+
+class OwnVoice:
+    """Times are on the table's clock."""
+
+    def __init__(self) -> None:
+        self._sentences: deque[OwnSentence] = deque(maxlen=16)
+
+    def speaks(self, began: float, ended: float, text: str) -> None:
+        self._sentences.append(OwnSentence(Span(began, ended + ECHO_S), frozenset(words_of(text))))
+
+    def during(self, span: Span) -> list[OwnSentence]:
+        return [
+            sentence
+            for sentence in self._sentences.copy()  # another thread may be adding to it
+            if sentence.span.start < span.end and span.start < sentence.span.end
+        ]

@@ -1,0 +1,10 @@
+"""Where the models that ship with the program are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# Inside the package when installed from a wheel, beside it in a checkout.
+_MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
+
+VOSK_MODEL = _MODELS / "vosk-nb"
+HEAD = _MODELS / "second-opinion/head.onnx"

@@ -1,0 +1,63 @@
+"""The last few seconds of sound. They stay in memory and are never written anywhere."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE = 16000
+Samples = NDArray[np.float32]
+
+LEVEL_STEP_S = 0.02
+_LEVEL_SPAN = 5  # steps, about a syllable's vowel
+_KEPT = 14 * RATE
+
+
+@dataclass(frozen=True)
+class Span:
+    """Seconds of the stream."""
+
+    start: float
+    end: float
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+
+class RecentSound:
+    def __init__(self) -> None:
+        self._buffer = np.zeros(2 * _KEPT, np.float32)
+        self._filled = 0
+        self._total = 0
+
+    @property
+    def now(self) -> float:
+        return self._total / RATE
+
+    def add(self, samples: Samples) -> None:
+        if self._filled + len(samples) > len(self._buffer):
+            self._buffer[:_KEPT] = self._buffer[self._filled - _KEPT : self._filled]
+            self._filled = _KEPT
+        self._buffer[self._filled : self._filled + len(samples)] = samples
+        self._filled += len(samples)
+        self._total += len(samples)
+
+    def during(self, start: float, end: float) -> Samples:
+        """As much of the span as has come and is still kept."""
+        oldest = self._total - self._filled
+        first, last = (max(0, round(t * RATE) - oldest) for t in (start, end))
+        return self._buffer[: self._filled][first:last]
+
+    def levels(self, start: float, end: float) -> Samples:
+        """Decibels every LEVEL_STEP_S, smoothed so that a clink weighs less than a vowel."""
+        step = int(LEVEL_STEP_S * RATE)
+        samples = self.during(start, end)
+        frames = np.pad(samples, (0, step - len(samples) % step)).reshape(-1, step)
+        decibels = 10 * np.log10(frames.var(axis=1) + 1e-12)
+        padded = np.pad(decibels, _LEVEL_SPAN // 2, mode="edge")
+        windows = np.lib.stride_tricks.sliding_window_view(padded, _LEVEL_SPAN)
+        return np.sort(windows, axis=1)[:, _LEVEL_SPAN // 2].astype(np.float32)
+
+    def peak(self, span: Span) -> float:
+        return float(self.levels(span.start, span.end).max())

@@ -1,0 +1,111 @@
+"""Kaldi's binary format, as far as our model needs it."""
+
+import struct
+from collections.abc import Sequence
+
+import numpy as np
+from torch import Tensor
+
+from companion.hearing.graph import SILENCE_PHONE, TRANSITION_STATES, WORD_PHONE
+from companion.language.phones import UNITS
+
+Item = str | bool | int | float | bytes | Tensor
+
+
+def encode(*items: Item) -> bytes:
+    return b"".join(map(_encode_item, items))
+
+
+def _encode_item(item: Item) -> bytes:
+    match item:
+        case str():
+            return item.encode() + b" "
+        case bool():
+            return b"T" if item else b"F"
+        case int():
+            return struct.pack("<bi", 4, item)
+        case float():
+            return struct.pack("<bf", 4, item)
+        case bytes():
+            return item
+    values = item.detach().numpy()
+    if values.ndim == 1:
+        return encode("FV", len(values), values.astype("<f4").tobytes())
+    # A matrix of 16-bit steps between its extremes halves the file.
+    low, spread = values.min(), np.ptp(values)
+    steps = np.rint((values - low) / spread * 65535).astype("<u2")
+    return encode("CM2", struct.pack("<ffii", low, spread, *values.shape), steps.tobytes())
+
+
+def double(value: float) -> bytes:
+    return struct.pack("<bd", 8, value)
+
+
+def _integers(values: Sequence[int]) -> bytes:
+    return struct.pack(f"<bi{len(values)}i", 4, len(values), *values)
+
+
+def transition_model() -> bytes:
+    """HMM state n + 1 is unit n, with two ways out: on to state 0, which is unused, or the end."""
+    units = len(UNITS)
+    hub = encode(0, units, *(encode(state + 1, 1 / units) for state in range(units)))
+    states = [encode(unit + 1, 2, 0, 0.5, units + 1, 0.5) for unit in range(units)]
+    phones = _integers([SILENCE_PHONE, WORD_PHONE]) + _integers([-1, 0, 0])
+    topology = encode("<Topology>", phones, 1, units + 2, hub, *states, -1, 0, "</Topology>")
+    triples = [encode(phone, unit + 1, unit) for phone, unit in TRANSITION_STATES]
+    log_probs = Tensor([0] + [np.log(0.5)] * 2 * len(triples))
+    return encode(
+        *("<TransitionModel>", topology, "<Triples>", len(triples), *triples, "</Triples>"),
+        *("<LogProbs>", log_probs, "</LogProbs>", "</TransitionModel>"),
+    )
+
+
+class Nnet3:
+    """Each method adds a component that reads `source`, and returns the new node's name."""
+
+    def __init__(self, inputs: int) -> None:
+        self._nodes = [f"input-node name=input dim={inputs}"]
+        self._components: list[bytes] = []
+
+    def _add(self, kind: str, source: str, *body: Item) -> str:
+        name = f"layer{len(self._components)}"
+        self._nodes.append(f"component-node name={name} component={name} input={source}")
+        self._components.append(encode("<ComponentName>", name, f"<{kind}>", *body, f"</{kind}>"))
+        return name
+
+    def affine(self, source: str, weight: Tensor, bias: Tensor) -> str:
+        return self._add(
+            "FixedAffineComponent", source, "<LinearParams>", weight, "<BiasParams>", bias
+        )
+
+    def nonlinear(self, kind: str, source: str, width: int) -> str:
+        statistics = ("<ValueAvg>", Tensor(), "<DerivAvg>", Tensor(), "<Count>", double(0))
+        return self._add(kind, source, "<Dim>", width, *statistics)
+
+    def batch_norm(self, source: str, width: int, mean: Tensor, variance: Tensor) -> str:
+        return self._add(
+            "BatchNormComponent",
+            source,
+            *("<Dim>", width, "<BlockDim>", len(mean), "<Epsilon>", 1e-5, "<TargetRms>", 1.0),
+            *(
+                "<TestMode>",
+                True,
+                "<Count>",
+                double(1),
+                "<StatsMean>",
+                mean,
+                "<StatsVar>",
+                variance,
+            ),
+        )
+
+    def copy(self, source: str, width: int) -> str:
+        return self._add("NoOpComponent", source, "<Dim>", width, "<BackpropScale>", 1.0)
+
+    def acoustic_model(self, output: str) -> bytes:
+        nodes = [*self._nodes, f"output-node name=output input={output} objective=linear"]
+        config = ("\n" + "\n".join(nodes) + "\n\n").encode()
+        return encode(
+            *("<Nnet3>", config, "<NumComponents>", len(self._components), *self._components),
+            *("</Nnet3>", "<LeftContext>", 0, "<RightContext>", 0, "<Priors>", Tensor()),
+        )

@@ -1,0 +1,69 @@
+"""The test condition: RT60 0.45 s, the speaker 0.6 to 1 m away, household noise 10 dB below."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy import signal
+
+from companion.evaluation.manifest import NOISE, Row, read_manifest
+from companion.hearing.recordings import read_whole
+from models.recipe import rooms
+from models.recipe.clips import RATE, Wave, frame_power
+
+HALVES = ("calibration", "report")
+_RT60_S = 0.45
+_NOISE_BELOW_DB = 10
+_SPEECH_LEVEL = 0.05
+
+
+def half_of(row: Row) -> str:
+    """Thresholds are set on one half of the other words and noise, and reported on the other."""
+    return HALVES[zlib.crc32(row.path.name.encode()) % 2]
+
+
+def speech_level(wave: Wave) -> float:
+    """The root mean square of the frames within 20 dB of the loudest."""
+    power = frame_power(wave)
+    return float(np.sqrt(power[power > power.max() / 100].mean()))
+
+
+def levelled(wave: Wave) -> Wave:
+    return wave * np.float32(_SPEECH_LEVEL / speech_level(wave))
+
+
+class Kitchen:
+    def __init__(self, speech: Path, half: str) -> None:
+        self.rng = np.random.default_rng(HALVES.index(half) + 1000)
+        rows = read_manifest(speech / "manifest.tsv")
+        self._noises = [
+            read_whole(r.path) for r in rows if r.meaning == NOISE and half_of(r) == half
+        ]
+        self._rooms = [
+            rooms.shoebox(self.rng, _RT60_S, self.rng.uniform(0.6, 1)) for _ in range(16)
+        ]
+
+    def in_room(self, wave: Wave) -> Wave:
+        """Longer than `wave` by the room's ring."""
+        room = self._rooms[self.rng.integers(len(self._rooms))]
+        return levelled(signal.fftconvolve(wave, room).astype(np.float32))
+
+    def noise(self, length: int) -> Wave:
+        """Recordings one after another, each 10 dB below the speech for as long as it lasts."""
+        pieces: list[Wave] = []
+        while sum(map(len, pieces)) < length:
+            recording = self._noises[self.rng.integers(len(self._noises))]
+            piece = np.roll(recording, self.rng.integers(len(recording)))[: 5 * RATE]
+            pieces.append(piece / (piece.std() + np.float32(1e-5)))
+        gain = _SPEECH_LEVEL * 10 ** (-_NOISE_BELOW_DB / 20)
+        return np.concatenate(pieces)[:length] * np.float32(gain)
+
+    def heard(self, wave: Wave) -> Wave:
+        reverberant = self.in_room(wave)[: len(wave)]
+        return reverberant + self.noise(len(wave))
+
+
+def with_pauses(waves: Sequence[Wave], before_s: float, between_s: float = 0) -> Wave:
+    gap, edge = (np.zeros(int(s * RATE), np.float32) for s in (between_s, before_s))
+    return np.concatenate([edge, *(part for wave in waves for part in (wave, gap)), edge])

@@ -1,0 +1,175 @@
+"""Builds the recordings that hearing is measured on, each set with a manifest for `olsen evaluate`.
+
+They are made partly of the speech folder's audio, and stay outside the project.
+"""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from companion.evaluation.manifest import NOISE, TALK, Row, read_manifest, write_manifest
+from companion.events.labels import labels
+from companion.hearing.recordings import read_whole
+from companion.language.parser import parse
+from companion.rules.cards import Suit
+from models.recipe import games, human_speech, sources
+from models.recipe.clips import RATE, Wave, trim
+from models.recipe.held_out_voices import VOICES, HeldOutVoices, speaker_name
+from models.recipe.kitchen import HALVES, Kitchen, half_of, levelled, with_pauses
+
+_SPLICE_VOICES = VOICES[:6]
+_TALK_FILES = {"calibration": 2, "report": 7}  # of five minutes, at most, for each speaker
+_CHATTER = Path(__file__).with_name("chatter.txt")
+_Said = tuple[Row, Wave]
+
+
+def build(work: Path, speech: Path, half: str) -> Path:
+    builder = _Builder(work, speech, half)
+    sets = {
+        "cards-quiet": builder.spliced_cards(in_kitchen=False),
+        "cards-kitchen": builder.spliced_cards(in_kitchen=True),
+        "games": builder.games(),
+        "calls": builder.calls(),
+        "talk": builder.talk(),
+        "chatter": builder.chatter(),
+        "words": builder.copies(TALK),
+        "noise": builder.copies(NOISE),
+    }
+    for name, rows in sets.items():
+        if not (manifest := builder.folder / f"{name}.tsv").exists():
+            write_manifest(manifest, list(rows))
+    return builder.folder
+
+
+class _Builder:
+    def __init__(self, work: Path, speech: Path, half: str) -> None:
+        self.folder = work / "trials" / half
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._work, self._half = work, half
+        self._rows = [r for r in read_manifest(speech / "manifest.tsv") if r.language != "sv"]
+        self._kitchen = Kitchen(speech, half)
+        self._voices = HeldOutVoices(work)
+
+    def _begin(self, name: str) -> random.Random:
+        """Each set has its own seed, so it comes out the same whichever others are built."""
+        rng = random.Random(name + self._half)
+        self._kitchen.rng = np.random.default_rng(rng.getrandbits(32))
+        return rng
+
+    def _save(self, name: str, wave: Wave) -> Path:
+        path = self.folder / f"{name}.flac"
+        path.parent.mkdir(exist_ok=True)
+        soundfile.write(path, wave / max(1, np.abs(wave).max()), RATE)
+        return path
+
+    def spliced_cards(self, *, in_kitchen: bool) -> Iterator[Row]:
+        name = "cards-kitchen" if in_kitchen else "cards-quiet"
+        rng = self._begin(name)
+        for row in (row for row in self._rows if row.meaning.startswith("rank:")):
+            rank = levelled(trim(read_whole(row.path)))
+            for voice in _SPLICE_VOICES:
+                for suit in Suit:
+                    parts = [levelled(self._voices.say(voice, suit)), rank]
+                    wave = with_pauses(parts, 0.7, rng.uniform(0.02, 0.12))
+                    wave = self._kitchen.heard(wave) if in_kitchen else wave
+                    yield replace(
+                        row,
+                        path=self._save(
+                            f"{name}/{voice}-{suit}-{row.speaker}-{row.path.stem}", wave
+                        ),
+                        text=f"{suit} {row.text}",
+                        meaning=f"card:{suit} {row.meaning.removeprefix('rank:')}",
+                        speaker=f"{speaker_name(voice)}+{row.speaker}",
+                        kind="spliced",
+                    )
+
+    def games(self) -> Iterator[Row]:
+        """A game in each voice. The words are the same in both halves; the kitchen is not."""
+        rng = self._begin("games")
+        for voice in VOICES:
+            said = self._phrases(voice, games.announcements(random.Random(voice)))
+            yield from self._recording(f"games/{voice}", said, rng, (1.0, 2.5))
+
+    def calls(self) -> Iterator[Row]:
+        """A game has too few calls to measure them on."""
+        rng = self._begin("calls")
+        for voice in VOICES:
+            said = self._phrases(voice, ["olsen", "olsen", "ett kort igjen"] * 6)
+            yield from self._recording(f"calls/{voice}", said, rng, (1.0, 2.5))
+
+    def _phrases(self, voice: str, texts: Iterable[str]) -> list[_Said]:
+        said = []
+        for text in texts:
+            reading = parse(text)
+            assert reading
+            meaning = ", ".join(labels(reading.meanings))
+            row = Row(Path(), text, meaning, speaker_name(voice), kind="synthetic")
+            said.append((row, self._voices.say(voice, text)))
+        return said
+
+    def chatter(self) -> Iterator[Row]:
+        rng = self._begin("chatter")
+        lines = [t for t in _CHATTER.read_text("utf-8").splitlines() if not t.startswith("#")]
+        for number, voice in enumerate(VOICES):
+            mine = lines[HALVES.index(self._half) :: 2][number % 3 :: 3]
+            row = Row(Path(), "", TALK, speaker_name(voice), kind="synthetic")
+            said = [(replace(row, text=text), self._voices.say(voice, text)) for text in mine]
+            yield from self._recording(f"chatter/{voice}-kitchen", said, rng, (0.8, 1.5))
+            yield from self._recording(f"chatter/{voice}-quiet", said, rng, (0.8, 1.5), noisy=False)
+
+    def talk(self) -> Iterator[Row]:
+        """Five minutes to a file, every other file in the kitchen."""
+        rng = self._begin("talk")
+        everything = list(human_speech.recordings(sources.debian_share(self._work)))
+        for speaker in human_speech.HELD_OUT:
+            mine = [recording for recording in everything if recording.source == speaker]
+            mine = [r for n, r in enumerate(mine) if (n % 3 == 0) == (self._half == HALVES[0])]
+            waves = (levelled(wave) for r in mine if len(wave := trim(r.wave())) > RATE // 10)
+            for number, part in zip(
+                range(_TALK_FILES[self._half]), _five_minutes(waves, rng), strict=False
+            ):
+                wave = self._kitchen.heard(part) if number % 2 else part
+                path = self._save(f"talk/{speaker.replace('/', '-')}-{number}", wave)
+                yield Row(path, "[talk]", TALK, speaker, speaker[-2:], "human", "debian")
+
+    def copies(self, meaning: str) -> Iterator[Row]:
+        for row in self._rows:
+            if row.meaning == meaning and half_of(row) == self._half:
+                name = f"{meaning}/{row.speaker}-{row.path.stem}"
+                yield replace(row, path=self._save(name, read_whole(row.path)))
+
+    def _recording(
+        self,
+        name: str,
+        said: Sequence[_Said],
+        rng: random.Random,
+        pauses_s: tuple[float, float],
+        *,
+        noisy: bool = True,
+    ) -> Iterator[Row]:
+        starts, at = [], RATE
+        for _, wave in said:
+            starts.append(at)
+            at += len(wave) + int(rng.uniform(*pauses_s) * RATE)
+        mix = self._kitchen.noise(at) if noisy else np.zeros(at, np.float32)
+        for start, (_, wave) in zip(starts, said, strict=True):
+            heard = self._kitchen.in_room(wave) if noisy else levelled(wave)
+            mix[start : start + len(heard)] += heard
+        path = self._save(name, mix)
+        for start, (row, wave) in zip(starts, said, strict=True):
+            yield replace(row, path=path, start=start / RATE, end=(start + len(wave)) / RATE)
+
+
+def _five_minutes(waves: Iterable[Wave], rng: random.Random) -> Iterator[Wave]:
+    part: list[Wave] = []
+    for wave in waves:
+        part += [wave, np.zeros(int(rng.uniform(0.1, 0.8) * RATE), np.float32)]
+        if sum(map(len, part)) > 300 * RATE:
+            yield np.concatenate(part)
+            part = []
+    if part:
+        yield np.concatenate(part)
