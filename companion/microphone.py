@@ -7,14 +7,11 @@ from typing import Self
 
 import numpy as np
 import soxr
-from numpy.typing import NDArray
 
 from companion import portaudio
+from companion.hearing.sound import RATE, Samples
 
-Samples = NDArray[np.float32]
-
-RATE = 16_000
-MOST_WAITING_BLOCKS = 400  # 8 s; when the reader is further behind, new sound is lost
+MOST_WAITING_BLOCKS = 8 * portaudio.BLOCKS_A_SECOND  # further behind than this, sound is lost
 SILENCE_DBFS = -90.0
 
 
@@ -27,18 +24,32 @@ class Microphone:
         self._next_time: float | None = None
 
     def __enter__(self) -> Self:
+        return self.open()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self) -> Self:
         self.stream = portaudio.open_stream("input", self._name, self._arrived)
         self._resampler = soxr.ResampleStream(self.stream.rate, RATE, 1, quality="MQ")
         portaudio.start(self.stream)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self.stream.close()
+
+    def skip_to_sound(self) -> bool:
+        """Drops the waiting blocks that are all zeros, and tells whether any is left."""
+        while not self._blocks.empty():
+            if self._blocks.queue[0][1].any():
+                return True
+            self._blocks.get_nowait()
+        return False
 
     @property
     def backlog(self) -> float:
         """The seconds of sound that wait to be read."""
-        return self._blocks.qsize() * self.stream.raw.blocksize / float(self.stream.rate)
+        return self._blocks.qsize() / portaudio.BLOCKS_A_SECOND
 
     def read(self, timeout: float) -> tuple[float, Samples] | None:
         """The next block and the monotonic time of its first sample, or None if none came."""

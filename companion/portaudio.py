@@ -1,11 +1,13 @@
 """PortAudio, which the microphone and the loudspeaker share: its devices and its streams."""
 
 import atexit
+import ctypes
 import os
+import platform
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,8 +17,11 @@ from companion.errors import MachineFault
 
 Direction = Literal["input", "output"]
 
+BLOCKS_A_SECOND = 50
+
 _THING = {"input": "microphone", "output": "loudspeaker"}
 _SOUND_SERVERS = ("pulse", "pipewire")
+_DEVICE_UNAVAILABLE = -9985  # PortAudio's word for ALSA's EBUSY
 _COMMON_RATES = (48_000, 44_100, 16_000)
 
 _lock = threading.RLock()  # PortAudio is not safe to open, close or restart from two threads
@@ -25,6 +30,10 @@ _streams: list[Any] = []
 
 class NoDevice(MachineFault):
     """No device of that name can be opened just now."""
+
+
+class DeviceBusy(NoDevice):
+    """It is there, but another stream has it."""
 
 
 @dataclass(frozen=True)
@@ -40,14 +49,20 @@ class Stream:
     device: Device
     rate: int
     channels: int
+    latency: float
     raw: Any
 
     @property
     def closed(self) -> bool:
         return bool(self.raw.closed)
 
-    def close(self) -> None:
+    @property
+    def running(self) -> bool:
         with _lock:
+            return bool(self.raw.active)
+
+    def close(self) -> None:
+        with _quietly():
             self.raw.close()
             if self.raw in _streams:
                 _streams.remove(self.raw)
@@ -68,8 +83,12 @@ def library() -> Any:
 
 
 def devices(direction: Direction) -> list[Device]:
+    sounddevice = library()
     with _lock:
-        listed = library().query_devices()
+        try:
+            listed = sounddevice.query_devices()
+        except sounddevice.PortAudioError:  # it failed to restart
+            return []
     channels = f"max_{direction}_channels"
     return [
         Device(info["index"], info["name"], info[channels], round(info["default_samplerate"]))
@@ -80,12 +99,12 @@ def devices(direction: Direction) -> list[Device]:
 
 def rescan() -> None:
     """PortAudio lists its devices only as it starts. Restarting it closes every stream."""
-    with _lock:
+    with _quietly():
         while _streams:
             _streams.pop().close()
-        for step in (library()._terminate, library()._initialize):
-            with suppress(library().PortAudioError):
-                step()
+        # Not sounddevice's own wrappers: they shut standard error, for our other threads too.
+        library()._lib.Pa_Terminate()
+        library()._lib.Pa_Initialize()
 
 
 def sound_cards() -> list[tuple[str, bool]]:
@@ -93,12 +112,20 @@ def sound_cards() -> list[tuple[str, bool]]:
     return sorted((node.name, os.access(node, os.W_OK)) for node in Path("/dev/snd").glob("pcm*"))
 
 
+def uses_a_sound_server() -> bool:
+    """ALSA's names do not tell, but its plug-ins are loaded only when they are needed."""
+    with suppress(OSError):
+        loaded = Path("/proc/self/maps").read_bytes()
+        return any(f"module_pcm_{server}".encode() in loaded for server in _SOUND_SERVERS)
+    return False
+
+
 def open_stream(direction: Direction, name: str, callback: Callable[..., None]) -> Stream:
     """Opens the device in the first format it accepts. The caller starts the stream."""
     sounddevice = library()
     kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
-    refusal = ""
-    with _lock:
+    refusal, busy = "", False
+    with _quietly():
         for device in _candidates(direction, name):
             for rate, channels in _formats(device):
                 try:
@@ -106,21 +133,22 @@ def open_stream(direction: Direction, name: str, callback: Callable[..., None]) 
                         device=device.index,
                         samplerate=rate,
                         channels=channels,
-                        blocksize=rate // 50,
+                        blocksize=rate // BLOCKS_A_SECOND,
                         latency=0.08,
                         dtype="float32",
                         callback=_paced(callback, rate),
                     )
                 except sounddevice.PortAudioError as error:
                     refusal = refusal or f"{device.name!r} will not open ({error.args[0]})"
+                    busy = busy or _DEVICE_UNAVAILABLE in error.args
                     continue
                 _streams.append(raw)
-                return Stream(device, rate, channels, raw)
-    raise NoDevice(_explain(direction, name, refusal))
+                return Stream(device, rate, channels, raw.latency, raw)
+    raise (DeviceBusy if busy else NoDevice)(_explain(direction, name, refusal))
 
 
 def start(stream: Stream) -> None:
-    with _lock:
+    with _quietly():
         try:
             stream.raw.start()
         except library().PortAudioError as error:
@@ -130,12 +158,29 @@ def start(stream: Stream) -> None:
             ) from None
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """ALSA and PortAudio print pages on each failed try. Only C's stderr is turned aside."""
+    with _lock:
+        stderr, nowhere = _c_streams()
+        before, stderr.value = stderr.value, nowhere
+        try:
+            yield
+        finally:
+            stderr.value = before
+
+
+@cache
+def _c_streams() -> tuple[ctypes.c_void_p, int | None]:
+    if platform.libc_ver()[0] != "glibc":  # elsewhere stderr may be a constant
+        return ctypes.c_void_p(), None
+    libc = ctypes.CDLL(None)
+    libc.fopen.restype = ctypes.c_void_p
+    return ctypes.c_void_p.in_dll(libc, "stderr"), libc.fopen(os.devnull.encode(), b"we")
+
+
 def _candidates(direction: Direction, name: str) -> list[Device]:
-    try:
-        default = library().default.device[direction]
-        return choose(devices(direction), name, default)
-    except library().PortAudioError:
-        return []
+    return choose(devices(direction), name, library().default.device[direction])
 
 
 def choose(found: list[Device], name: str, default: int) -> list[Device]:
@@ -162,11 +207,8 @@ def _explain(direction: Direction, name: str, refusal: str) -> str:
     thing = _THING[direction]
     if refusal:
         return f"the {thing} {refusal}. Plug it in again, and close other programs that use it."
-    with suppress(library().PortAudioError):
-        if others := ", ".join(repr(device.name) for device in devices(direction)):
-            return (
-                f"no {thing} is named {name!r}. Plug it in, or give --{direction} one of {others}."
-            )
+    if name and (others := ", ".join(repr(device.name) for device in devices(direction))):
+        return f"no {thing} is named {name!r}. Plug it in, or give --{direction} one of {others}."
     return f"no {thing} was found. Plug one in."
 
 

@@ -1,5 +1,6 @@
 """The one loop. Live play, a recording and a transcript differ only in where events come from."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
@@ -37,7 +38,7 @@ class Table:
         outputs: Sequence[Output],
         *,
         journal: "Journal | None" = None,
-        view_code: str | None = None,
+        view_code: Callable[[], str] | None = None,
         clock: Callable[[], float] | None = None,
     ) -> None:
         """Live, the referee's time is that of the sound heard so far, and `clock` is the true
@@ -50,7 +51,7 @@ class Table:
         self._now = 0.0
         self._last_stamp = 0.0
 
-    def run(self, events: Iterable[Event | Aside], *, run_on: bool = True) -> None:
+    def run(self, events: Iterable[Event | Aside]) -> None:
         """However it ends, the last notice is the state."""
         try:
             self._carry_out(self._referee.start(self._now))
@@ -59,14 +60,15 @@ class Table:
                     self._tell(event.notices)
                 else:
                     self._handle(event)
-            if run_on:
-                self._handle(Clock(self._now + RUN_ON_SECONDS))
+            self._handle(Clock(self._now + RUN_ON_SECONDS))
         finally:
             self._tell([self._referee.state])
 
     def _handle(self, event: Event) -> None:
-        while (due := self._referee.deadline) is not None and self._now < due < event.t:
-            self._decide(Clock(due))
+        met = -math.inf
+        while (due := self._referee.deadline) is not None and met < due < event.t:
+            self._decide(Clock(max(due, self._now)))
+            met = due
         self._decide(event if event.t >= self._now else replace(event, t=self._now))
 
     def _decide(self, event: Event) -> None:
@@ -99,7 +101,8 @@ class Table:
             case Say(kind, remark):
                 return [Sentence(kind, sentence(remark, self._referee.state.preferences.names))]
             case Understood(reading) if Plain.ASK_CODE in reading.meanings:
-                return [action, Sentence(SayKind.INFO, announcements.view_code(self._view_code))]
+                code = self._view_code() if self._view_code else None
+                return [action, Sentence(SayKind.INFO, announcements.view_code(code))]
         return [action]
 
     def _tell(self, notices: Iterable[Notice], began: float | None = None) -> None:

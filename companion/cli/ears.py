@@ -7,7 +7,7 @@ from companion.events.inputs import Clock, Event
 from companion.events.outputs import Notice
 from companion.events.state import TableState
 from companion.hearing.ear import Ear
-from companion.microphone import RATE, Samples
+from companion.hearing.sound import RATE, Samples
 from companion.settings import Settings
 
 

@@ -16,6 +16,7 @@ from companion.events.inputs import Event
 from companion.events.outputs import Output
 from companion.language.transcript import read_transcript
 from companion.referee.referee import Referee
+from companion.settings import Settings
 from companion.table import Table
 
 STANDARD_INPUT = "-"
@@ -33,21 +34,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = options.settings_from(args)
+    replay(args.file, options.settings_from(args), args)
+    return 0
+
+
+def replay(file: str, settings: Settings, args: argparse.Namespace) -> None:
     referee = Referee(settings.preferences, args.players, args.cards)
     outputs: list[Output] = [JsonLines() if args.json else TextLines()]
-    if args.file == STANDARD_INPUT or args.file.lower().endswith(".txt"):
-        events = primed(_typed(args.file, referee))
+    if file == STANDARD_INPUT or file.lower().endswith(".txt"):
+        events = primed(_typed(file, referee))
     else:
         from companion.cli import ears
         from companion.hearing.recordings import read_blocks
 
-        blocks = primed(read_blocks(Path(args.file)))
+        blocks = primed(read_blocks(Path(file)))
         ear = ears.open_ear(settings)
         outputs.append(ears.Briefing(ear))
         events = ears.hear_blocks(blocks, ear)
     Table(referee, outputs).run(events)
-    return 0
 
 
 def primed(items: Iterator[T]) -> Iterator[T]:

@@ -1,0 +1,1 @@
+"""What `olsen doctor` checks."""

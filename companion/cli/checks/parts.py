@@ -1,0 +1,84 @@
+"""The checks of the pins, the models and the disk."""
+
+import os
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from companion.cli.checks.visit import UNATTENDED, Finding, Status, Visit
+from companion.errors import MachineFault
+from companion.events.actions import Signal
+from companion.journal.journal import default_state_dir
+from companion.panel import Light, Panel, open_panel
+from companion.panel.buzzer import TUNES
+
+PRESS_SECONDS = 10.0
+LEAST_FREE_BYTES = 20_000_000
+
+
+def buzzer(visit: Visit) -> Iterator[Finding]:
+    if (panel := _panel(visit, lambda: None)) is None:
+        yield Finding(Status.SKIPPED, "no pins here, or none fitted: the loudspeaker stands in.")
+        return
+    with panel:
+        panel.show(Light.LISTENING)
+        for signal in (Signal.TICK, Signal.FOUL, Signal.KNOCK):
+            panel.sound(signal)
+            time.sleep(sum(note.seconds for note in TUNES[signal]) + 0.4)
+    pin = visit.settings.panel.buzzer_pin
+    cure = 'check its wires, and try buzzer = "passive" or buzzer_active_low under [panel].'
+    yield visit.confirmed(f"sounded tick, foul and knock on GPIO{pin}", cure)
+
+
+def button(visit: Visit) -> Iterator[Finding]:
+    pressed = threading.Event()
+    if (panel := _panel(visit, pressed.set)) is None:
+        yield Finding(Status.SKIPPED, "no pins here, or none fitted: Enter stands in.")
+        return
+    with panel:
+        if visit.console is None:
+            yield UNATTENDED
+            return
+        visit.tell("Press the button.")
+        pin = visit.settings.panel.button_pin
+        if not pressed.wait(PRESS_SECONDS):
+            raise MachineFault(
+                f"no press came on GPIO{pin}. Free the button if it is stuck, check its wires, "
+                "and check button_pin and button_active_low under [panel]."
+            )
+    yield Finding(Status.OK, f"a press came on GPIO{pin}.")
+
+
+def model(visit: Visit) -> Iterator[Finding]:
+    ear = visit.ear
+    yield Finding(Status.OK, "the Vosk model loads.")
+    if ear.second_opinion:
+        yield Finding(Status.OK, "the second opinion is on.")
+    else:
+        reason = (ear.second_opinion_absent or "the second opinion is turned off").rstrip(".")
+        yield Finding(Status.WARNING, f"on Vosk alone, which hears less well in noise: {reason}.")
+
+
+def storage(visit: Visit) -> Iterator[Finding]:
+    folder = visit.state_dir or default_state_dir()
+    try:
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
+            probe.write(bytes(4096))
+            os.fsync(probe.fileno())
+        free = shutil.disk_usage(nearest).free
+    except OSError as error:
+        raise MachineFault(
+            f"games cannot be saved in {folder} ({error.strerror}). "
+            "Make it a folder that you may write in, free some space, or give --state-dir."
+        ) from None
+    if free < LEAST_FREE_BYTES:
+        yield Finding(Status.WARNING, f"only {free / 1e6:.0f} MB is free in {folder}. Free some.")
+    else:
+        yield Finding(Status.OK, f"games are saved in {folder}, with {free / 1e6:.0f} MB free.")
+
+
+def _panel(visit: Visit, on_press: Callable[[], None]) -> Panel | None:
+    return open_panel(visit.settings.panel, on_press, lambda: None, lambda _: None)

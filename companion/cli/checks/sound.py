@@ -1,0 +1,135 @@
+"""The checks of sound in and sound out."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing, nullcontext
+
+import numpy as np
+from rich.live import Live
+from rich.text import Text
+
+from companion import portaudio
+from companion.cli.checks.visit import UNATTENDED, Finding, Status, Visit
+from companion.cli.screen import meter
+from companion.errors import MachineFault
+from companion.events.actions import Signal
+from companion.events.inputs import Heard, Reading
+from companion.hearing.sound import RATE, Samples
+from companion.language.announcements import SOUND_CHECK
+from companion.language.parser import parse
+from companion.live.controls import loudspeaker_tune
+from companion.microphone import Microphone, dbfs
+from companion.voice import espeak
+from companion.voice.loudspeaker import Loudspeaker
+from companion.voice.piper import Piper
+from companion.voice.sound import Sound
+from companion.voice.synthesiser import natural_voice
+
+CARDS_TO_SAY = ("spar fem", "hjerter dame", "kløver åtte")
+CARD_SECONDS = 8.0
+CLIPPED_SHARE = 0.001
+FAINT_SPEECH_DBFS = -45.0
+_STALL_SECONDS = 3.0
+_LEVEL_CURE = "Set the capture level with `alsamixer` (F6 picks the card, F4 the input)"
+
+
+def microphone(visit: Visit) -> Iterator[Finding]:
+    yield from _listed("input")
+    with Microphone(visit.settings.input) as line:
+        stream = line.stream
+        opened = f"{stream.device.name!r}, {stream.rate} Hz, {stream.channels} channel(s)"
+        yield Finding(Status.OK, f"listening to {opened}.")
+        visit.tell("Talk as you would at the table, from where you will sit.")
+        blocks = [block for _, block in _metered(visit, line, 4.0 if visit.console else 1.0)]
+    yield judge_level(blocks, spoken=visit.console is not None)
+
+
+def judge_level(blocks: list[Samples], *, spoken: bool) -> Finding:
+    samples = np.concatenate(blocks)
+    loudest = max(map(dbfs, blocks))
+    if not samples.any():
+        return Finding(Status.WARNING, f"silence, all zeros. Unmute the microphone. {_LEVEL_CURE}.")
+    if np.mean(np.abs(samples) > 0.98) > CLIPPED_SHARE:
+        return Finding(Status.WARNING, f"the sound is clipping. {_LEVEL_CURE} lower.")
+    if spoken and loudest < FAINT_SPEECH_DBFS:
+        cause = f"speech is faint, {loudest:.0f} dBFS"
+        return Finding(Status.WARNING, f"{cause}. Move it closer. {_LEVEL_CURE} higher.")
+    return Finding(Status.OK, f"the level reached {loudest:.0f} dBFS, with no clipping.")
+
+
+def loudspeaker(visit: Visit) -> Iterator[Finding]:
+    yield from _listed("output")
+    sound, voice = _greeting(visit)
+    yield voice
+    with closing(Loudspeaker(visit.settings.output)) as speaker:
+        speaker.volume = visit.settings.preferences.volume
+        speaker.open()
+        assert speaker.stream is not None
+        name = speaker.stream.device.name
+        speaker.speak(sound)
+        while speaker.sounding:
+            time.sleep(0.05)
+        if speaker.stalled:
+            raise MachineFault(f"{name!r} takes no sound. Plug it in again.")
+        time.sleep(0.3)  # what is still in the device's buffer
+    cure = "turn it up with `alsamixer`, or choose another with --output or in the settings."
+    yield visit.confirmed(f"played a sound on {name!r}", cure)
+
+
+def hearing(visit: Visit) -> Iterator[Finding]:
+    if visit.console is None:
+        yield UNATTENDED
+        return
+    with Microphone(visit.settings.input) as line:
+        for card in CARDS_TO_SAY:
+            visit.tell(f"Say: {card}")
+            heard, wanted = _next_phrase(visit, line), parse(card)
+            if heard and wanted and heard.meanings == wanted.meanings:
+                yield Finding(Status.OK, f"heard {card!r}.")
+                continue
+            cause = f"took {card!r} for {heard.text!r}" if heard else f"did not make out {card!r}"
+            cure = "Speak clearly within a metre, turn off any radio, and run `olsen setup`."
+            yield Finding(Status.FAULT, f"{cause}. {cure}")
+
+
+def _next_phrase(visit: Visit, line: Microphone) -> Reading | None:
+    ear = visit.ear
+    line.discard_backlog()
+    try:
+        with closing(_metered(visit, line, CARD_SECONDS)) as blocks:
+            events = (event for t, block in blocks for event in ear.feed(block, t))
+            return next((event.readings[0] for event in events if isinstance(event, Heard)), None)
+    finally:
+        ear.finish()
+
+
+def _metered(
+    visit: Visit, line: Microphone, seconds: float
+) -> Generator[tuple[float, Samples], None, None]:
+    live = Live(console=visit.console, transient=True) if visit.console else None
+    with live or nullcontext():
+        while seconds > 0:
+            if (block := line.read(_STALL_SECONDS)) is None:
+                raise MachineFault("the microphone delivers no sound. Plug it in again.")
+            if live:
+                live.update(Text(" " * 22) + meter(dbfs(block[1])))
+            seconds -= len(block[1]) / RATE
+            yield block
+
+
+def _listed(direction: portaudio.Direction) -> Iterator[Finding]:
+    if names := ", ".join(repr(device.name) for device in portaudio.devices(direction)):
+        yield Finding(Status.OK, f"devices for --{direction}: {names}.")
+
+
+def _greeting(visit: Visit) -> tuple[Sound, Finding]:
+    model, why_not = natural_voice(visit.settings.voice, visit.settings.models_dir)
+    try:
+        if model:
+            with closing(Piper(model)) as piper:
+                return piper.synthesise(SOUND_CHECK), Finding(Status.OK, f"the voice is {model}.")
+        text = f"the voice is espeak-ng{f': {why_not}' if why_not else ''}."
+        status = Status.WARNING if visit.settings.voice == "piper" else Status.OK
+        return espeak.synthesise(SOUND_CHECK), Finding(status, text)
+    except MachineFault as fault:
+        return loudspeaker_tune(Signal.FAULT), Finding(Status.FAULT, str(fault))

@@ -1,0 +1,63 @@
+"""Button and buzzer as the loop sees them, with their stand-ins off a Pi."""
+
+import os
+import select
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from companion.events.actions import Signal
+from companion.events.outputs import Notice
+from companion.panel import Panel
+from companion.panel.buzzer import TUNES
+from companion.voice.loudspeaker import Loudspeaker
+from companion.voice.sound import Sound, tones
+
+
+def loudspeaker_tune(signal: Signal) -> Sound:
+    """The buzzer's rhythm, an octave down, where it is kinder to the ear."""
+    return tones((hertz // 2, seconds) for hertz, seconds in TUNES[signal])
+
+
+class Signals:
+    """The output that sounds the signals."""
+
+    def __init__(self, panel: Panel | None, loudspeaker: Loudspeaker) -> None:
+        self._panel = panel
+        self._loudspeaker = loudspeaker
+        self._tunes = {} if panel else {signal: loudspeaker_tune(signal) for signal in TUNES}
+
+    def notify(self, t: float, notice: Notice) -> None:
+        if not isinstance(notice, Signal):
+            return
+        if self._panel:
+            self._panel.sound(notice)
+        elif notice is not Signal.TICK or not self._loudspeaker.signalling:
+            self._loudspeaker.signal(self._tunes[notice])
+
+
+@contextmanager
+def enter_key(on_press: Callable[[], None]) -> Iterator[None]:
+    """A newline on standard input is a press. At its end there are just no more presses."""
+    stopping = threading.Event()
+
+    def watch() -> None:
+        with suppress(OSError, ValueError, AttributeError):  # closed, or not a file at all
+            keys = sys.stdin.fileno()
+            while not stopping.is_set():
+                if not select.select([keys], [], [], 0.2)[0]:
+                    continue
+                if not (typed := os.read(keys, 4096)):
+                    return
+                if b"\n" in typed:
+                    on_press()
+                stopping.wait(0.05)  # an endless pipe must not take the CPU
+
+    thread = threading.Thread(target=watch, name="enter", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join(timeout=1)

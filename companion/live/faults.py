@@ -1,0 +1,101 @@
+"""What is wrong just now, and when to tell the table. Nobody reads the log."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+from companion.events.actions import Signal
+from companion.events.inputs import Event, Heard, Ignored, SpeechBegan, Unclear
+from companion.events.outputs import Notice
+from companion.events.state import Phase, TableState
+from companion.language import announcements as words
+from companion.panel import Light
+from companion.table import Aside, announcement
+
+# A fault that comes and goes is told ever more rarely, until it has stayed away for two hours.
+PAUSES_SECONDS = (0.0, 20.0, 120.0, 600.0, 3600.0)
+GOOD_NEWS_DELAY_SECONDS = 0.8  # long enough to know whether somebody has begun to speak
+
+
+class Fault(Enum):
+    """What the device says when it begins, and when it is over."""
+
+    NO_MICROPHONE = (words.NO_MICROPHONE, words.HEARING_AGAIN)
+    SILENT_MICROPHONE = (words.SILENT_MICROPHONE, words.HEARING_AGAIN)
+    NO_LOUDSPEAKER = (words.NO_LOUDSPEAKER, words.SPEAKING_AGAIN)
+    STUCK_BUTTON = (words.STUCK_BUTTON, words.BUTTON_FREE)
+    TOO_SLOW = (words.TOO_SLOW, None)
+
+
+@dataclass(frozen=True)
+class Trouble:
+    fault: Fault
+    reason: str | None  # in English, with the cure; None when the fault is over
+
+
+class Health:
+    """Also an output, to know whether the game rests. For the loop's thread only."""
+
+    def __init__(self, note: Callable[[str], None], show: Callable[[Light], None]) -> None:
+        self._note = note
+        self._show = show
+        self._present: dict[Fault, bool] = {}  # whether the table was told
+        self._told: dict[Fault, tuple[float, int]] = {}  # when last, and how many times
+        self._good_news: dict[str, float] = {}
+        self._resting = False
+        self._speech = False
+
+    def notify(self, t: float, notice: Notice) -> None:
+        if isinstance(notice, TableState):
+            self._resting = notice.phase is Phase.RESTING
+            self._show_light()
+
+    def report(self, trouble: Trouble, now: float) -> None:
+        fault, (_, good_news) = trouble.fault, trouble.fault.value
+        if trouble.reason is not None and fault not in self._present:
+            self._note(trouble.reason)
+            self._present[fault] = False
+            self._good_news.pop(good_news or "", None)
+        elif trouble.reason is None and fault in self._present:
+            self._note(f"mended: {fault.name.lower().replace('_', ' ')}.")
+            if self._present.pop(fault) and good_news:
+                self._good_news[good_news] = now + GOOD_NEWS_DELAY_SECONDS
+        self._show_light()
+
+    def observe(self, event: Event) -> None:
+        if isinstance(event, SpeechBegan | Heard | Unclear | Ignored):
+            self._speech = isinstance(event, SpeechBegan)
+        if isinstance(event, Heard):  # its tick says as much, and talks over nobody
+            self._good_news.pop(words.HEARING_AGAIN, None)
+
+    def remind(self) -> None:
+        """Somebody pressed the button of a deaf device, and may have missed why it is."""
+        for fault in {Fault.NO_MICROPHONE, Fault.SILENT_MICROPHONE} & self._present.keys():
+            self._present[fault] = False
+            self._told.pop(fault, None)
+
+    def news(self, now: float) -> list[Aside]:
+        news = []
+        for fault, told in self._present.items():
+            if not told and self._may_tell(fault, now):
+                self._present[fault] = True
+                news.append(announcement(fault.value[0], Signal.FAULT))
+        for text, due in list(self._good_news.items()):
+            if now >= due and not self._speech:
+                del self._good_news[text]
+                news.append(announcement(text))
+        return news
+
+    def _may_tell(self, fault: Fault, now: float) -> bool:
+        if self._resting:  # the box stays plugged in all night
+            return False
+        last, times = self._told.get(fault, (now, 0))
+        times = 0 if now - last > 2 * PAUSES_SECONDS[-1] else times
+        if now - last < PAUSES_SECONDS[min(max(times - 1, 0), len(PAUSES_SECONDS) - 1)]:
+            return False
+        self._told[fault] = (now, times + 1)
+        return True
+
+    def _show_light(self) -> None:
+        usual = Light.RESTING if self._resting else Light.LISTENING
+        self._show(Light.FAULT if self._present else usual)

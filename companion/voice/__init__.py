@@ -1,0 +1,1 @@
+"""Norwegian speech through the loudspeaker, from threads of its own."""

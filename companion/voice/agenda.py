@@ -1,0 +1,66 @@
+"""What is still worth saying. No sound and no clock: the caller gives the time.
+
+Sentences and signals with the same time belong together, and never push each other out.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.events.actions import SayKind, Signal
+from companion.events.outputs import Sentence
+from companion.voice.wording import pieces
+
+LONG_SENTENCE = 110  # characters; help and the rules, which give way to anything new
+STALE_SECONDS = 15.0
+MOST_PIECES = 60
+
+
+@dataclass(eq=False)
+class Piece:
+    text: str
+    kind: SayKind
+    t: float
+    long: bool
+    dropped: bool = False
+
+
+class Agenda:
+    """The first piece is the one being said."""
+
+    def __init__(self) -> None:
+        self.pieces: deque[Piece] = deque()
+        self._begun: float | None = None
+
+    def add(self, t: float, sentence: Sentence) -> None:
+        kind, texts = sentence.kind, pieces(sentence.text, sentence.kind)
+        if kind is SayKind.RULING:
+            self._drop_earlier(t, lambda _: True)
+        elif kind is SayKind.INFO:  # asked twice, it answers once
+            self._drop_earlier(t, lambda piece: piece.long or piece.text in texts)
+        else:
+            self._drop_earlier(t, lambda piece: piece.kind is not SayKind.RULING)
+        long = kind is SayKind.INFO and len(sentence.text) > LONG_SENTENCE
+        room = MOST_PIECES - len(self.pieces)
+        self.pieces += [Piece(text, kind, t, long) for text in texts[:room]]
+
+    def signal(self, t: float, signal: Signal) -> None:
+        if signal is Signal.KNOCK:  # be quiet, and hear whether somebody calls
+            self._drop_earlier(t, lambda piece: piece.kind is not SayKind.RULING)
+        elif signal is Signal.TICK:  # the table has answered, or played on
+            overtaken = (SayKind.OBJECTION, SayKind.QUESTION)
+            self._drop_earlier(t, lambda piece: piece.long or piece.kind in overtaken)
+
+    def next(self, now: float) -> Piece | None:
+        self._drop_earlier(now - STALE_SECONDS, lambda piece: piece.t != self._begun)
+        self._begun = self.pieces[0].t if self.pieces else None
+        return self.pieces[0] if self.pieces else None
+
+    def done(self, piece: Piece) -> None:
+        if not piece.dropped:
+            self.pieces.remove(piece)
+
+    def _drop_earlier(self, t: float, gives_way: Callable[[Piece], bool]) -> None:
+        for piece in self.pieces:
+            piece.dropped = piece.t < t and gives_way(piece)
+        self.pieces = deque(piece for piece in self.pieces if not piece.dropped)

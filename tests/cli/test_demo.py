@@ -1,0 +1,60 @@
+import json
+import signal
+import subprocess
+import time
+import tracemalloc
+
+import numpy as np
+import soundfile
+
+from benchmarks.virtual_room import OLSEN
+from companion.cli.main import main
+from tests.cli.running import lines_of, olsen
+
+NO_NETWORK = "import socket; socket.socket.connect = socket.getaddrinfo = None"
+
+
+def test_the_demo_hears_a_whole_game_with_no_network_and_no_portaudio():
+    blocked = "import sys; sys.modules['sounddevice'] = None"
+    done = olsen("demo", "--json", before=f"{blocked}\n{NO_NETWORK}")
+    lines = lines_of(done.stdout)
+    heard = [line["meaning"] for line in lines if line["type"] == "heard"]
+    meanings = {meaning for some in heard for meaning in some}
+    assert done.returncode == 0
+    assert len(heard) >= 15
+    assert {"draw", "call", "knock"} <= meanings
+    assert any(meaning.endswith(" 8") for meaning in meanings)
+    assert lines[-1]["phase"] == "over"
+    assert done.stderr.count("Vosk alone") == 1
+
+
+def test_with_the_view_it_keeps_the_pace_of_the_recording(view_settings):
+    command = [*OLSEN, "demo", "--json", "--view", *view_settings]
+    started = time.monotonic()
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as demo:
+        try:
+            lines = map(json.loads, demo.stdout)
+            view = next(lines)
+            line = next(line for line in lines if line["t"] > 4)
+            assert time.monotonic() - started > line["t"]
+        finally:
+            demo.send_signal(signal.SIGINT)
+        assert list(lines)[-1]["type"] == "state"
+    assert demo.returncode == 0
+    assert view["url"].startswith("http://127.0.0.1:")
+    assert view["code"].isdigit()
+
+
+def test_a_recording_is_streamed(tmp_path, capsys):
+    soundfile.write(tmp_path / "long.flac", np.zeros((120 * 48_000, 2), np.int16), 48_000)
+    soundfile.write(tmp_path / "short.flac", np.zeros((48_000, 2), np.int16), 48_000)
+    main(["replay", str(tmp_path / "short.flac")])  # loads the modules
+    tracemalloc.start()
+    main(["replay", str(tmp_path / "short.flac"), "--json"])
+    _, short = tracemalloc.get_traced_memory()
+    capsys.readouterr()
+    main(["replay", str(tmp_path / "long.flac"), "--json"])
+    _, long = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert lines_of(capsys.readouterr().out)[-1]["t"] >= 120
+    assert long - short < 120 * 16_000 * 4 / 3  # a third of the recording, as it is heard

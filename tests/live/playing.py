@@ -1,0 +1,31 @@
+"""Steps that the live tests share."""
+
+import time
+
+from companion.hearing.ear import Ear
+
+from benchmarks.virtual_room import wait_until
+
+TWO_PLAYERS = ["--players", "2", "--cards", "5"]
+
+
+class Speeches:
+    """What the device has said aloud, as the ear was told of it."""
+
+    def __init__(self, monkeypatch):
+        self.said = []
+        self._ends = time.monotonic()
+        told = Ear.device_speaks
+
+        def device_speaks(ear, began, ended, text):
+            self.said.append(text)
+            self._ends = time.monotonic() + ended - began
+            told(ear, began, ended, text)
+
+        monkeypatch.setattr(Ear, "device_speaks", device_speaks)
+
+    def until(self, words):
+        """Waits, as polite players do, until the device has said this and is done."""
+        wait_until(lambda: any(words in text for text in self.said), f"{words!r} to be said")
+        wait_until(lambda: time.monotonic() > self._ends + 0.5, "the device to finish")
+        self.said.clear()

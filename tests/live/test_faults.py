@@ -1,0 +1,260 @@
+"""Each fault happens to the real `olsen listen`, which says so and heals."""
+
+import socket
+import threading
+import time
+
+import pytest
+
+from benchmarks.virtual_room import listen, wait_until
+from companion import portaudio
+from companion.cli.main import main
+from companion.hearing.ear import Ear
+from companion.language import announcements as words
+from companion.live import feed, line, listener
+from companion.referee.referee import Referee
+from tests.live.playing import TWO_PLAYERS
+
+SPEAKER = {"table-loudspeaker": "loudspeaker"}
+MICROPHONE = {"table-microphone": "microphone.monitor"}
+
+
+def announced(printed, pins, text):
+    blinks = pins.blinks
+    printed.expect(signal="fault")
+    printed.expect(text=text)
+    wait_until(lambda: pins.beeps >= 3 and pins.blinks >= blinks + 2, "buzzer and blinking light")
+
+
+def hears_again(printed, room, speeches, card="spar konge"):
+    printed.expect(text=words.HEARING_AGAIN)
+    speeches.until(words.HEARING_AGAIN)
+    room.say(card)
+    printed.expect(top=card)
+
+
+@pytest.mark.parametrize("room", [{}, {"rescues": True}], ids=["dies", "moved"], indirect=True)
+def test_a_microphone_unplugged_and_restored_in_mid_game(room, pins, speeches):
+    def play(printed):
+        speeches.until("Klar")
+        room.say("spar konge")
+        printed.expect(top="spar konge")
+        room.unplug("microphone")
+        announced(printed, pins, words.NO_MICROPHONE)
+        speeches.until("ledningen")
+        room.plug("microphone")
+        hears_again(printed, room, speeches, "spar dame")
+        assert pins.light.state
+
+    last = listen(TWO_PLAYERS, play).lines[-1]
+    assert (last["phase"], last["hands"], last["turn"]) == ("playing", [4, 5], 2)
+
+
+@pytest.mark.parametrize("room", [{"rescues": True}], indirect=True)
+def test_a_stream_left_on_a_dummy_by_a_quick_replug(room, speeches):
+    def play(printed):
+        speeches.until("Klar")
+        room.unplug("microphone")
+        room.plug("microphone")
+        room.stop_hiss()
+        time.sleep(4)
+        room.say("spar konge")
+        printed.expect(top="spar konge")
+
+    listen(TWO_PLAYERS, play)
+
+
+def test_a_microphone_absent_at_boot(room, pins, speeches, capfd):
+    room.name_devices(SPEAKER)
+    portaudio.rescan()
+
+    def play(printed):
+        announced(printed, pins, words.NO_MICROPHONE)
+        room.name_devices(SPEAKER | MICROPHONE)
+        hears_again(printed, room, speeches)
+
+    listen(TWO_PLAYERS, play)
+    notes = capfd.readouterr().err
+    assert notes.count("no microphone") == 2  # as it begins, and when mended
+    assert "ALSA" not in notes
+
+
+def test_a_microphone_that_comes_back_under_another_number(room, pins, speeches):
+    def number():
+        return next(d.index for d in portaudio.devices("input") if "microphone" in d.name)
+
+    def play(printed):
+        before = number()
+        room.name_devices(SPEAKER)
+        room.unplug("microphone")
+        announced(printed, pins, words.NO_MICROPHONE)
+        room.plug("microphone")
+        moved = {"table-microphone-card-2": "microphone.monitor"}
+        room.name_devices({"webcam": "loudspeaker.monitor"} | SPEAKER | moved)
+        hears_again(printed, room, speeches)
+        assert number() != before
+
+    listen(TWO_PLAYERS, play)
+
+
+def test_a_stalled_microphone(room, pins, speeches):
+    def play(printed):
+        speeches.until("Klar")
+        room.pactl("suspend-sink", "microphone", "1")
+        announced(printed, pins, words.NO_MICROPHONE)
+        room.pactl("suspend-sink", "microphone", "0")
+        hears_again(printed, room, speeches)
+
+    listen(TWO_PLAYERS, play)
+
+
+def test_a_microphone_that_gives_only_zeros(room, pins, speeches):
+    room.stop_hiss()
+
+    def play(printed):
+        announced(printed, pins, words.SILENT_MICROPHONE)
+        assert printed.lines[-1]["t"] >= line.ZEROS_SECONDS - 1
+        speeches.until("slått av")
+        room.say("spar konge")  # the first words after the silence are not lost
+        printed.expect(top="spar konge")
+        assert pins.light.state
+
+    listen(TWO_PLAYERS, play)
+
+
+def test_a_missing_loudspeaker(room, pins, speeches):
+    def play(printed):
+        speeches.until("Klar")
+        room.unplug("loudspeaker")
+        announced(printed, pins, words.NO_LOUDSPEAKER)
+        room.say("spar konge")
+        printed.expect(top="spar konge")
+        room.plug("loudspeaker")
+        speeches.until(words.SPEAKING_AGAIN)
+
+    listen(TWO_PLAYERS, play)
+
+
+@pytest.fixture
+def quick_button(tmp_path):
+    settings = tmp_path / "settings.toml"
+    settings.write_text("[panel]\nlong_press_seconds = 1\nstuck_seconds = 4\n")
+    return ["--config", str(settings)]
+
+
+@pytest.fixture
+def power_off_request(tmp_path, monkeypatch):
+    monkeypatch.setenv("OLSEN_POWER_OFF_FILE", str(tmp_path / "power-off"))
+    return tmp_path / "power-off"
+
+
+def test_a_stuck_button(room, pins, quick_button, power_off_request):
+    def play(printed):
+        pins.button.drive_low()
+        announced(printed, pins, words.STUCK_BUTTON)
+        pins.button.drive_high()
+        printed.expect(text=words.BUTTON_FREE)
+
+    listen(quick_button, play)
+    assert not power_off_request.exists()
+
+
+def test_a_long_press_powers_off_with_the_game_saved(
+    room, pins, speeches, quick_button, power_off_request, models_dir
+):
+    def play(printed):
+        speeches.until("Klar")
+        room.say("spar konge")
+        printed.expect(top="spar konge")
+        pins.button.drive_low()
+        time.sleep(1.2)
+        pins.button.drive_high()
+        wait_until(power_off_request.exists, "the request to power off")
+        assert "Takk for nå." in speeches.said
+        saved = b"".join(f.read_bytes() for f in (models_dir.parent / "state").iterdir())
+        assert b"konge" in saved
+
+    listen([*TWO_PLAYERS, *quick_button], play)
+
+
+def test_a_slow_machine_drops_the_second_opinion_and_then_sound(room, pins, speeches, monkeypatch):
+    slow, dropped, feed_ear = threading.Event(), threading.Event(), Ear.feed
+
+    def feed_slowly(ear, samples, t):
+        time.sleep(0.2 * slow.is_set())
+        return feed_ear(ear, samples, t)
+
+    second_opinion = property(lambda _: not dropped.is_set(), lambda *_: None)
+    monkeypatch.setattr(Ear, "second_opinion", second_opinion, raising=False)
+    monkeypatch.setattr(Ear, "drop_second_opinion", lambda _: dropped.set())
+    monkeypatch.setattr(Ear, "feed", feed_slowly)
+    monkeypatch.setattr(listener, "PATIENCE_SECONDS", 3.0)
+
+    def play(printed):
+        slow.set()
+        printed.expect(text=words.HEARING_SIMPLY)
+        assert dropped.is_set()
+        announced(printed, pins, words.TOO_SLOW)
+        slow.clear()
+        speeches.until("mistet noe")
+        room.say("spar konge")
+        printed.expect(top="spar konge")
+
+    listen(TWO_PLAYERS, play)
+
+
+class Systemd:
+    def __init__(self, channel):
+        self._channel = channel
+
+    def next(self, timeout=30):
+        self._channel.settimeout(timeout)
+        try:
+            return self._channel.recv(100).decode()
+        except TimeoutError:
+            return None
+
+    def falls_silent(self):
+        return any(self.next(timeout=1.5) is None for _ in range(100))
+
+
+@pytest.fixture
+def systemd(room, monkeypatch):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+        channel.bind(str(room.folder / "notify"))
+        monkeypatch.setenv("NOTIFY_SOCKET", str(room.folder / "notify"))
+        monkeypatch.setenv("WATCHDOG_USEC", "400000")
+        yield Systemd(channel)
+
+
+@pytest.mark.parametrize("hangs_in", [(Referee, "handle"), (Ear, "feed")], ids=["loop", "hearing"])
+def test_a_hang_starves_the_watchdog(hangs_in, systemd, pins, monkeypatch):
+    working, real = threading.Event(), getattr(*hangs_in)
+    working.set()
+    monkeypatch.setattr(*hangs_in, lambda *given: working.wait() and real(*given))
+    monkeypatch.setattr(feed, "HUNG_SECONDS", 2.0)
+
+    def play(_):
+        assert [systemd.next() for _ in range(4)] == ["READY=1", *["WATCHDOG=1"] * 3]
+        working.clear()
+        pins.press()
+        silent = systemd.falls_silent()
+        working.set()
+        assert silent
+        assert systemd.next() == "WATCHDOG=1"
+
+    listen([], play)
+    assert "STOPPING=1" in iter(lambda: systemd.next(0.1), None)
+
+
+@pytest.mark.parametrize("mistake", ["volum = 3", '[hearing]\nvosk_model = "nowhere"'])
+def test_bad_settings_stop_a_person_but_not_the_service(
+    mistake, systemd, speeches, tmp_path, monkeypatch
+):
+    settings = tmp_path / "settings.toml"
+    settings.write_text(mistake)
+    options = ["--config", str(settings)]
+    assert listen(options, lambda _: speeches.until("feil i innstillingene")).status == 0
+    assert systemd.next() == "READY=1"
+    monkeypatch.delenv("NOTIFY_SOCKET")
+    assert main(["listen", *options]) == (2 if "volum" in mistake else 1)
