@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
 from companion.events import meanings as m
-from companion.events.actions import Signal, Understood
+from companion.events.actions import SayKind, Signal, Understood
 from companion.events.inputs import Reading
 from companion.events.outputs import Level, Notice, Sentence
 from companion.events.state import Phase, Preferences, TableState
@@ -19,6 +19,7 @@ LEVEL_LASTS_SECONDS = 3.0
 MOST_CHART_POINTS = 240
 
 HEARD, KNOCK = "heard", "knock"
+_ANSWERABLE = (SayKind.QUESTION, SayKind.OBJECTION)
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Line:
     text: str
     card: Card | None = None
     foul: bool = False
+    open: bool = False  # a question or an objection that can still be answered
 
 
 class Board:
@@ -46,10 +48,12 @@ class Board:
         match notice:
             case TableState():
                 self.state = notice
+                if notice.asked is None:
+                    self._log = tuple(replace(n, open=False) if n.open else n for n in self._log)
             case Level(dbfs):
                 self._level = (self._clock(), _steps(dbfs))
             case Sentence(kind, text):
-                self._write(kind.value, text)
+                self._write(kind.value, text, is_open=kind in _ANSWERABLE)
             case Understood(reading) if reading.meanings != (m.Plain.KNOCK,):
                 self._write(HEARD, reading.text, _last_card(reading))
             case Signal.KNOCK:
@@ -64,9 +68,9 @@ class Board:
             self._cached = (sources, json.dumps(shown, separators=(",", ":")))
         return self._cached[1]
 
-    def _write(self, kind: str, text: str, card: Card | None = None) -> None:
+    def _write(self, kind: str, text: str, card: Card | None = None, is_open: bool = False) -> None:
         number = self._log[-1].number + 1 if self._log else 1
-        self._log = (*self._log, Line(number, kind, text, card))[-LOG_LENGTH:]
+        self._log = (*self._log, Line(number, kind, text, card, open=is_open))[-LOG_LENGTH:]
 
     def _fresh_level(self) -> int | None:
         level = self._level
@@ -98,6 +102,7 @@ def _result(state: TableState) -> dict[str, object]:
         "olsen": state.olsen,
         "hands_by_move": (*moves[:-1:stride], *moves[-1:]),
         "tally": [asdict(row) for row in state.tally],
+        "evening": [asdict(row) for row in state.evening],
     }
 
 

@@ -18,7 +18,7 @@ from companion.view.board import Board
 from companion.view.connections import Connections
 from companion.view.guard import refusal
 from companion.view.qr import svg_qr
-from companion.view.taps import BadTap, LateTap, readings_for
+from companion.view.taps import BadTap, LateTap, reading_for
 
 MOST_BODY_BYTES = 4096
 TAP_BURST, SECONDS_PER_TAP = 30, 0.2  # faster than fingers, and nothing to the loop
@@ -85,12 +85,11 @@ class Site:
         self._require_key(request)  # it may have been shut out while the body came
         self._spend_tap()
         try:
-            readings = readings_for(tap, self._board.state)
+            reading = reading_for(tap, self._board.state)
         except BadTap as error:
             kind = web.HTTPConflict if isinstance(error, LateTap) else web.HTTPBadRequest
             raise refusal(kind, str(error)) from None
-        for reading in readings:
-            self._post(reading)
+        self._post(reading)
         return web.json_response({})
 
     async def _invitation(self, request: web.Request) -> web.Response:

@@ -1,4 +1,4 @@
-"""A tap on the page to the readings that the spoken phrase would give."""
+"""A tap on the page to the reading that the spoken phrase would give."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -14,10 +14,23 @@ from companion.rules.house import CHOICES
 PLAYERS = range(2, 7)
 CARDS_EACH = range(5, 9)
 VOLUMES = range(1, 11)
-NUMBERS = range(1, 21)
+NUMBERS = range(PLAYERS[0], CARDS_EACH[-1] + 1)  # the referee asks for no other number
 LONGEST_NAME = 30  # as in the settings file
 
 _PHRASES = {"undo": "angre", "resume": "fortsett", "pause": "pause", "repeat": "gjenta"}
+# In any other phase the referee would ignore the phrase, and the tap would seem to be lost.
+_PHASES: dict[str, tuple[Phase, ...]] = {
+    "top": (Phase.SETUP, Phase.PLAYING),
+    "turn": (Phase.SETUP, Phase.PLAYING),
+    "suit": (Phase.PLAYING,),
+    "undo": (Phase.SETUP, Phase.PLAYING, Phase.OVER),
+    "repeat": (Phase.SETUP, Phase.PLAYING, Phase.OVER),
+}
+_NOT_NOW = {
+    Phase.SETUP: "Spillet har ikke begynt ennå.",
+    Phase.RESTING: "Dommeren har pause. Trykk på «Fortsett» først.",
+    Phase.OVER: "Spillet er slutt.",
+}
 _ANSWERS: dict[m.Asked, tuple[str, ...]] = {
     m.Asked.YES_NO: ("ja", "nei"),
     m.Asked.SUIT: tuple(Suit),
@@ -38,22 +51,24 @@ class LateTap(BadTap):
     """The table has moved on since the page drew the button."""
 
 
-def readings_for(tap: object, state: TableState) -> list[Reading]:
+def reading_for(tap: object, state: TableState) -> Reading:
     match tap:
+        case {"tap": str(name)} if state.phase not in _PHASES.get(name, Phase):
+            raise LateTap(_NOT_NOW[state.phase])
         case {"tap": str(name)} if name in _PHRASES:
-            return [_spoken(_PHRASES[name])]
+            return _spoken(_PHRASES[name])
         case {"tap": "top", "suit": suit, "rank": rank}:
             card = Card(_one_of(Suit, suit), _one_of(Rank, rank))
-            return [_spoken(f"{card}" if state.phase is Phase.SETUP else f"det ligger {card}")]
+            return _spoken(f"{card}" if state.phase is Phase.SETUP else f"det ligger {card}")
         case {"tap": "suit", "suit": suit}:
-            return [_spoken(f"fargen er {_one_of(Suit, suit)}")]
+            return _spoken(f"fargen er {_one_of(Suit, suit)}")
         case {"tap": "turn", "player": player}:
-            return [_turn(_one_of(range(1, len(state.hands) + 1), player), state)]
+            return _turn(_one_of(range(1, len(state.hands) + 1), player), state)
         case {"tap": "answer", "asked": asked, "answer": answer}:
-            return [_answer(_one_of(m.Asked, asked), answer, state)]
+            return _answer(_one_of(m.Asked, asked), answer, state)
         case {"tap": "volume", "volume": volume}:
             level = _one_of(VOLUMES, volume)
-            return [Reading(f"lydstyrke {level}", (m.SetVolume(level),))]
+            return Reading(f"lydstyrke {level}", (m.SetVolume(level),))
         case {"tap": "new-game", "names": list(names), "cards": cards, "rules": dict(rules)}:
             return _new_game(_names(names), _one_of(CARDS_EACH, cards), _rules(rules), state)
     raise BadTap("Dommeren skjønte ikke dette trykket. Last inn siden på nytt.")
@@ -88,15 +103,14 @@ def _answer(asked: m.Asked, answer: object, state: TableState) -> Reading:
 
 def _new_game(
     names: tuple[str, ...], cards: int, rules: list[m.SetRule], state: TableState
-) -> list[Reading]:
+) -> Reading:
+    """One reading, so that no speech can come between its parts."""
     in_force = state.preferences.rules.as_dict()
     changed = [rule for rule in rules if rule.value != in_force[rule.name]]
+    confirmed = [m.Plain.YES] if state.phase in (Phase.PLAYING, Phase.RESTING) else []
     table = _spoken(f"{len(names)} spillere, {cards} kort hver")
-    return [
-        _spoken("nytt spill"),
-        *([_spoken("ja")] if state.phase in (Phase.PLAYING, Phase.RESTING) else []),
-        Reading(table.text, (m.SetNames(names), *changed, *table.meanings)),
-    ]
+    meanings = (m.Plain.NEW_GAME, *confirmed, m.SetNames(names), *changed, *table.meanings)
+    return Reading(f"nytt spill {table.text}", meanings)
 
 
 def _rules(rules: dict[str, object]) -> list[m.SetRule]:

@@ -1,7 +1,9 @@
 import pytest
 
 from companion.view.server import TableView
-from tests.view.phone import Phone
+from tests.view.browser import FLAGS, PHONE, find_chromium
+from tests.view.device import running
+from tests.view.phone import PATIENCE, Phone
 
 
 @pytest.fixture
@@ -21,3 +23,39 @@ def phone(view):
     phone = Phone(view.url)
     assert phone.join(view.code).status == 200
     return phone
+
+
+@pytest.fixture
+def device(tmp_path):
+    with running(tmp_path) as device:
+        yield device
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for all tests of a file. Playwright's event loop must not outlive them."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := find_chromium()):
+        pytest.skip("chromium is not on PATH (apt install chromium)")
+    playwright.expect.set_options(timeout=PATIENCE * 1000)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Each page is a phone of its own. A script error or a broken policy fails the test."""
+    contexts, faults = [], []
+
+    def open_page(url, size=PHONE):
+        contexts.append(browser.new_context(viewport=size, has_touch=True, reduced_motion="reduce"))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -23,7 +23,8 @@ function onState(newest) {
   scanned = "";
   show("game");
   byId("game").dataset.phase = state.phase;
-  byId("open-repair").disabled = state.phase === "setup" || state.phase === "over";
+  byId("open-repair").disabled = state.phase !== "playing";
+  byId("undo").disabled = state.phase === "resting";
   drawTable(state, () => state);
   drawResult(state);
   drawTalk(state);

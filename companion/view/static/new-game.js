@@ -48,7 +48,7 @@ function showSeats() {
 
 export function openNewGame(state) {
   drawSegments("players", range(2, MOST_PLAYERS), Math.min(MOST_PLAYERS, Math.max(2, state.players || state.names.length || 3)));
-  drawSegments("cards", range(5, 8), cardsEach);
+  drawSegments("cards", range(5, 8), state.result?.hands_by_move[0]?.[0] ?? cardsEach);
   byId("names").replaceChildren(...range(1, MOST_PLAYERS).map((player) => nameField(player, state.names[player - 1])));
   byId("rules").replaceChildren(...Object.entries(RULES).map((rule) => ruleField(rule, state.rules)));
   byId("unfinished").hidden = state.phase === "setup" || state.phase === "over";

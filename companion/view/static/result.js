@@ -38,14 +38,14 @@ function standing(state, { player, place, kind }, most) {
   );
 }
 
-function tally(rows) {
+function tally(title, rows) {
   const heads = ["Spiller", "Spill", "Seire", "Olsen"].map((text) => html("th", { scope: "col" }, text));
   const line = ({ player, games, wins, olsens }) =>
     html("tr", {}, html("th", { scope: "row" }, player), [games, wins, olsens].map((n) => html("td", {}, String(n))));
   return html(
     "table",
     {},
-    html("caption", {}, "Stillingen i familien"),
+    html("caption", {}, title),
     html("thead", {}, html("tr", {}, heads)),
     html("tbody", {}, rows.map(line)),
   );
@@ -57,10 +57,12 @@ export function drawResult(state) {
   redraw(byId("result"), [result, state.names, state.out], () => {
     if (!result) return [];
     const most = Math.max(1, ...result.hands_by_move.flat());
+    const longerRecord = JSON.stringify(result.tally) !== JSON.stringify(result.evening);
     return [
       html("h3", {}, "Kort på hånden, fra start til slutt"),
       html("ol", { id: "order" }, finishingOrder(state).map((row) => standing(state, row, most))),
-      result.tally.length > 0 && tally(result.tally),
+      longerRecord && result.evening.length > 0 && tally("Stillingen i kveld", result.evening),
+      result.tally.length > 0 && tally("Stillingen i familien", result.tally),
     ];
   });
 }

@@ -17,33 +17,43 @@ const MOST_SENTENCES = 3;
 
 const isSentence = (line) => line.kind in LABELS;
 
+const awaitingAnswer = ({ log, asked }) => asked && log.filter((line) => line.open).pop();
+
 // The newest unbroken run of sentences, and whether the table has moved on since.
-function lastWords(log) {
+// A question stays in front for as long as it can be answered.
+function lastWords(state) {
+  const { log } = state;
   const kinds = log.map(isSentence);
   const end = kinds.lastIndexOf(true) + 1;
   const start = kinds.slice(0, end).lastIndexOf(false) + 1;
-  return { lines: log.slice(start, end).slice(-MOST_SENTENCES), old: end < log.length };
+  const lines = log.slice(start, end).slice(-MOST_SENTENCES);
+  const pending = awaitingAnswer(state);
+  if (pending && !lines.includes(pending)) return { lines: [pending], old: false };
+  return { lines, old: !pending && end < log.length };
 }
 
-function drawSentences({ log, asked }) {
-  const { lines, old } = lastWords(log);
-  const weighty = lines.filter((line) => line.kind !== "info").pop();
-  const mood = old && !asked && lines.length ? "old" : (weighty?.kind ?? "info");
+function drawSentences(state) {
+  const { lines, old } = lastWords(state);
+  const weighty = lines.filter((line) => line.kind === "ruling" || line.open).pop();
+  const mood = old && lines.length ? "old" : (weighty?.kind ?? "info");
   const texts = lines.map((line) => line.text);
   byId("referee").className = mood;
   setText(byId("referee-label"), lines.length ? LABELS[mood] : "Dommeren");
   byId("sentences").classList.toggle("long", texts.join().length > 90);
-  redraw(byId("sentences"), lines, () => (lines.length ? texts : ["Jeg lytter."]).map((text) => html("p", {}, text)));
+  redraw(byId("sentences"), [lines.at(-1)?.number, texts], () => (lines.length ? texts : ["Jeg lytter."]).map((text) => html("p", {}, text)));
 }
 
-function answers(asked) {
+function answers(asked, pending) {
   const give = (answer) => {
     closeSheets();
     tap("answer", { asked, answer });
   };
-  if (asked === "yes-no") return [choice(() => give("ja"), "Ja"), choice(() => give("nei"), "Nei")];
+  if (asked === "yes-no") {
+    if (pending === "objection") return choice(() => give("ja"), "Jo, godta det");
+    return pending && [choice(() => give("ja"), "Ja"), choice(() => give("nei"), "Nei")];
+  }
   if (asked === "suit") return suitChoices(give);
-  const words = asked === "rank" ? RANKS : range(1, 20).map(String);
+  const words = asked === "rank" ? RANKS : range(2, 8).map(String);
   return asked && choice(() => pickWord("Svar dommeren", words, give), "Svar");
 }
 
@@ -58,9 +68,9 @@ function logLine(line) {
   );
 }
 
-function drawLog({ log }) {
-  const { lines, old } = lastWords(log);
-  const earlier = log.filter((line) => old || !lines.includes(line));
+function drawLog(state) {
+  const { lines, old } = lastWords(state);
+  const earlier = state.log.filter((line) => old || !lines.includes(line));
   redraw(byId("log"), earlier, () => earlier.map(logLine).reverse());
 }
 
@@ -72,7 +82,8 @@ function drawLevel({ level }) {
 
 export function drawTalk(state) {
   drawSentences(state);
-  redraw(byId("answers"), state.asked, () => answers(state.asked));
+  const pending = awaitingAnswer(state)?.kind;
+  redraw(byId("answers"), [state.asked, pending], () => answers(state.asked, pending));
   drawLog(state);
   drawLevel(state);
 }
