@@ -72,7 +72,7 @@ pip_install() {
     shift
     # /tmp may be in memory, of which a Pi Zero has too little.
     TMPDIR=${TMPDIR:-/var/tmp} "$venv/bin/python" -m pip install \
-        --quiet --disable-pip-version-check --prefer-binary "$@" >&2 </dev/null
+        --quiet --disable-pip-version-check --prefer-binary --use-pep517 "$@" >&2 </dev/null
 }
 
 # prepare_checkout runtime|dev: brings .venv up to date, and uses no network if it already is.
