@@ -17,6 +17,7 @@ from companion.text_files import decode
 
 VERSION = "1"
 COLUMNS = ("path", "text", "meaning", "speaker", "language", "kind", "source", "licence")
+_HEADER = [*COLUMNS, "start", "end", "version"]
 TALK = "other"
 NOISE = "noise"
 _LARGEST_BYTES = 50_000_000
@@ -43,7 +44,7 @@ class Row:
     def expected(self) -> list[str]:
         """The labels that should be heard."""
         if self.meaning.startswith("word:"):
-            reading = None if self.asked else parse(self.meaning.removeprefix("word:"))
+            reading = parse(self.meaning.removeprefix("word:"))
             return [] if not reading or reading.is_bare_answer else labels(reading.meanings)
         return [] if self.meaning in (TALK, NOISE) else self.meaning.split(", ")
 
@@ -71,8 +72,7 @@ def read_manifest(path: Path) -> list[Row]:
     header: list[str] = []
     for number, cells in _lines(path, decode(data)):
         if not header:
-            names = [cell.lower() for cell in cells]
-            header = names if {"path", "meaning"} <= set(names) else []
+            header = _header(cells)
             continue
         try:
             rows.append(_row(path.parent, dict(zip(header, cells, strict=False))))
@@ -87,22 +87,57 @@ def read_manifest(path: Path) -> list[Row]:
 
 
 def write_manifest(path: Path, rows: Iterable[Row]) -> None:
-    lines = ["\t".join((*COLUMNS, "start", "end", "version"))]
-    for row in rows:
-        cells = [row.path.relative_to(path.parent).as_posix()]
-        cells += [getattr(row, column) for column in COLUMNS[1:]]
-        cells += ["" if t is None else f"{t:.2f}" for t in (row.start, row.end)]
-        lines.append("\t".join(" ".join(cell.split()) for cell in (*cells, VERSION)))
+    lines = [_HEADER, *([_cells(path, row)[name] for name in _HEADER] for row in rows)]
+    _replace(path, _as_text(lines, "\t"))
+
+
+def append_row(path: Path, row: Row) -> None:
+    """Whatever the user has added to the file stays, columns and comments included."""
+    if not path.exists():
+        write_manifest(path, [row])
+        return
+    text = decode(path.read_bytes())
+    header = next(filter(None, (_header(cells) for _, cells in _lines(path, text))))
+    line = [_cells(path, row).get(name, "") for name in header]
+    _replace(path, text.rstrip("\r\n") + "\n" + _as_text([line], _delimiter(text)))
+
+
+def _cells(manifest: Path, row: Row) -> dict[str, str]:
+    times = {"start": row.start, "end": row.end}
+    return {
+        "path": row.path.relative_to(manifest.parent).as_posix(),
+        **{column: getattr(row, column) for column in COLUMNS[1:]},
+        **{name: "" if t is None else f"{t:.2f}" for name, t in times.items()},
+        "version": VERSION,
+    }
+
+
+def _as_text(lines: Iterable[Iterable[str]], delimiter: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(lines)
+    return text.getvalue()
+
+
+def _replace(path: Path, text: str) -> None:
     partial = path.with_suffix(".partial")
-    partial.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    partial.write_text(text, encoding="utf-8")
     partial.replace(path)
 
 
-def _lines(path: Path, text: str) -> Iterable[tuple[int, list[str]]]:
-    """Spreadsheets may have saved it with semicolons or commas, and with quotes."""
+def _header(cells: list[str]) -> list[str]:
+    names = [cell.lower() for cell in cells]
+    return names if {"path", "meaning"} <= set(names) else []
+
+
+def _delimiter(text: str) -> str:
+    """Spreadsheets may have saved it with semicolons or commas."""
     header = re.search(r"(?im)^.*\bmeaning\b.*$", text)
-    delimiter = max("\t;,", key=(header[0] if header else "").count)
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    return max("\t;,", key=(header[0] if header else "").count)
+
+
+def _lines(path: Path, text: str) -> Iterable[tuple[int, list[str]]]:
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=_delimiter(text), skipinitialspace=True)
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):

@@ -1,6 +1,6 @@
 """Sound in, speech events out. Decides where one thing said ends and the next begins."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -62,6 +62,8 @@ class Ear:
         self._held: _Said | None = None
         self._last_heard_end = -inf
         self._talk_lately: list[Span] = []
+        # For measuring: is shown every verdict, also on what is ignored.
+        self.onlooker: Callable[[Span, Verdict], None] | None = None
         self.second_opinion_absent: str | None = "the second opinion is turned off in the settings"
         if second_opinion != "off":
             try:
@@ -104,6 +106,7 @@ class Ear:
         self._unfed = self._unfed[:0]
         last = self._interpreter.first.finish()
         events = self._on_pause(utterance or last) + self._release_held()
+        self._sound.forget()
         self._previous, self._last_heard_end, self._talk_lately = _NOTHING, -inf, []
         return events
 
@@ -151,6 +154,8 @@ class Ear:
 
     def _event(self, said: _Said) -> Speech:
         began, ended = said.span.start + self._clock_offset, said.span.end + self._clock_offset
+        if self.onlooker:
+            self.onlooker(Span(began, ended), said.verdict)
         if said.verdict.outcome is Outcome.IGNORE:
             return Ignored(self._t)
         if said.verdict.outcome is Outcome.UNCLEAR:
@@ -182,8 +187,7 @@ class Ear:
             or both.seconds > _LONGEST_JOINED_S
             or self._own_voice.during(Span(both.start + self._clock_offset, inf))
             or self._sound.peak(previous.span) < self._sound.peak(span) - 2 * NEARER_DB
-            or self._amid_talk(previous.span)
-            and previous.verdict.outcome is Outcome.IGNORE
+            or (self._amid_talk(previous.span) and previous.verdict.outcome is Outcome.IGNORE)
         ):
             return _NOTHING
         return _Said(both, self._interpreter.verdict(both))

@@ -18,7 +18,7 @@ class OwnSentence:
     def could_explain(self, reading: Reading) -> bool:
         """A misheard echo keeps some of its words. A short word may be misheard whole."""
         words = reading.text.split()
-        return len(words) == 1 and words != ["olsen"] or not self.words.isdisjoint(words)
+        return (len(words) == 1 and words != ["olsen"]) or not self.words.isdisjoint(words)
 
 
 class OwnVoice:

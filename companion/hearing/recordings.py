@@ -42,6 +42,12 @@ def read_blocks(path: Path) -> Iterator[Samples]:
         yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
 
 
+def check_readable(path: Path) -> None:
+    """Refuses a bad file before the models are loaded. A pipe can be read only once."""
+    if not path.is_fifo():
+        next(read_blocks(path))
+
+
 def read_whole(path: Path) -> Samples:
     return np.concatenate(list(read_blocks(path)))
 

@@ -43,6 +43,9 @@ class RecentSound:
         self._filled += len(samples)
         self._total += len(samples)
 
+    def forget(self) -> None:
+        self._filled = 0
+
     def during(self, start: float, end: float) -> Samples:
         """As much of the span as has come and is still kept."""
         oldest = self._total - self._filled

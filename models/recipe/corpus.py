@@ -1,14 +1,19 @@
 """The training speech, made shard by shard. A shard's name is its seed."""
 
 import random
+import zlib
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from companion.errors import BadInput
+from companion.evaluation.manifest import NOISE, read_manifest
+from companion.hearing.recordings import read_whole
 from companion.language.lexicon import entries
 from companion.language.phones import phones_of
+from companion.language.spelling import words_of
 from models.recipe import human_speech, sources, synthesis
-from models.recipe.clips import Clip, make_clips, write_shard
+from models.recipe.clips import RATE, Clip, make_clips, write_shard
 from models.recipe.phonemiser import to_ipa
 from models.recipe.script import Line, training_line
 
@@ -19,6 +24,27 @@ def make_shard(work: Path, corpus: str, number: int, lines: int) -> Path:
         rng = random.Random(path.stem)
         write_shard(path, _MAKERS[corpus](work, lines, rng))
     return path
+
+
+def add_recordings(work: Path, manifest: Path) -> None:
+    """A family's own clips, from `olsen record`. The shipped models were trained on none."""
+    clips = []
+    for row in read_manifest(manifest):
+        if row.meaning != NOISE and not row.text.startswith("["):
+            wave = read_whole(row.path)
+            if row.start is not None and row.end is not None:
+                wave = wave[int(row.start * RATE) : int(row.end * RATE)]
+            words = words_of(row.text)
+            ipa = " ".join(
+                entries()[w].ipa[0] if w in entries() else to_ipa(w, "nb") for w in words
+            )
+            clips += make_clips(wave, phones_of(ipa), f"recorded/{row.speaker}")
+    if not clips:
+        raise BadInput(
+            f"{manifest} has no clip with a transcript. Record some with `olsen record`."
+        )
+    name = zlib.crc32(str(manifest.resolve()).encode())
+    write_shard(work / "shards" / f"recorded-{name}.npz", clips)
 
 
 def _human(work: Path, _lines: int, _rng: random.Random) -> Iterator[Clip]:

@@ -7,7 +7,25 @@ from companion.rules.cards import DECK, Card, Rank, Suit
 _PLAYERS = 3
 _CARDS = 5
 _RANK_WORDS = dict(
-    zip(Rank, "to tre fire fem seks sju åtte ni ti knekt dame konge ess".split(), strict=True)
+    zip(
+        Rank,
+        [
+            "to",
+            "tre",
+            "fire",
+            "fem",
+            "seks",
+            "sju",
+            "åtte",
+            "ni",
+            "ti",
+            "knekt",
+            "dame",
+            "konge",
+            "ess",
+        ],
+        strict=True,
+    )
 )
 
 

@@ -20,6 +20,7 @@ CORPUS_SHARES = {
     "kokoro": 0.26,
     "piper": 0.09,
     "espeak": 0.06,
+    "recorded": 0.15,  # only with --recordings
 }
 _SHORTEST_PAUSE = 25  # in 10 ms frames; a shorter gap counts as part of the speech
 _MEMORY = 70  # how long a listener can be asked to remember how loud the near speaker was

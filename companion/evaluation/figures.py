@@ -1,0 +1,123 @@
+"""Trials to figures."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.evaluation.intervals import HourlyRate, Share
+from companion.evaluation.manifest import NOISE
+from companion.evaluation.trials import Trial
+
+_NORWEGIAN = ("nb", "nn", "no", "-")
+_LONGEST_WORD_CLIP_S = 4.0
+_SWEEP = np.arange(-4, 6.1, 0.5)
+_CONFUSIONS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class TradeOff:
+    stricter_by: float
+    missed: float
+    false_moves_an_hour: float
+
+
+@dataclass(frozen=True)
+class Figures:
+    clips: int
+    speakers: int
+    kinds: list[str]
+    counts: dict[str, Share | HourlyRate]
+    delay_s: dict[str, float]
+    cpu_per_audio_second: float
+    confusions: list[tuple[str, str, int]]  # said, heard, how often
+    trade_off: list[TradeOff]
+
+
+def by_language(trials: Sequence[Trial]) -> dict[str, Figures]:
+    """Game phrases in another language are scored apart. Talk is talk in any language."""
+    groups: dict[str, list[Trial]] = {}
+    apart = {t.row.language for t in trials if t.row.expected} - set(_NORWEGIAN)
+    for trial in trials:
+        groups.setdefault(trial.row.language if trial.row.language in apart else "nb", []).append(
+            trial
+        )
+    return {language: figures(group) for language, group in sorted(groups.items())}
+
+
+def figures(trials: Sequence[Trial]) -> Figures:
+    delays = [delay for trial in trials if (delay := trial.delay) is not None]
+    mistakes = Counter(
+        (", ".join(t.row.expected) or t.row.text or t.row.meaning, ", ".join(t.heard()))
+        for t in trials
+        if t.heard() and t.heard() != t.row.expected
+    )
+    return Figures(
+        clips=len(trials),
+        speakers=len({trial.row.speaker for trial in trials} - {"-"}),
+        kinds=sorted({trial.row.kind for trial in trials}),
+        counts=_counts(trials),
+        delay_s={
+            name: float(np.quantile(delays, share))
+            for name, share in (("median", 0.5), ("p95", 0.95))
+            if delays
+        },
+        cpu_per_audio_second=sum(t.cpu_seconds for t in trials) / sum(t.seconds for t in trials),
+        confusions=[(*pair, count) for pair, count in mistakes.most_common(_CONFUSIONS_SHOWN)],
+        trade_off=_trade_off(trials),
+    )
+
+
+def _cards(labels: list[str]) -> list[str]:
+    return [label for label in labels if label.startswith("card:")]
+
+
+def _share(trials: Sequence[Trial], holds: Callable[[Trial], object]) -> Share:
+    return Share(sum(bool(holds(trial)) for trial in trials), len(trials))
+
+
+def _false_moves(trials: Sequence[Trial], stricter_by: float | None = None) -> HourlyRate:
+    hours = sum(trial.seconds for trial in trials) / 3600
+    return HourlyRate(sum(len(trial.taken(stricter_by)) for trial in trials), hours)
+
+
+def _counts(trials: Sequence[Trial]) -> dict[str, Share | HourlyRate]:
+    phrases = [t for t in trials if t.row.expected and not t.row.asked]
+    cards = [t for t in phrases if _cards(t.row.expected)]
+    calls = [t for t in phrases if "call" in t.row.expected]
+    answers = [t for t in trials if t.row.asked]
+    noise = [t for t in trials if t.row.meaning == NOISE]
+    talk = [t for t in trials if not t.row.expected and t.row.meaning != NOISE]
+    words = [t for t in talk if t.seconds < _LONGEST_WORD_CLIP_S and t.row.start is None]
+    shares = {
+        "announcements_right": _share(phrases, lambda t: t.heard() == t.row.expected),
+        "cards_right": _share(cards, lambda t: _cards(t.heard()) == _cards(t.row.expected)),
+        "cards_wrong": _share(
+            cards, lambda t: _cards(t.heard()) not in ([], _cards(t.row.expected))
+        ),
+        "cards_missed": _share(cards, lambda t: not _cards(t.heard())),
+        "calls_missed": _share(calls, lambda t: "call" not in t.heard()),
+        "answers_right": _share(answers, lambda t: t.heard() == t.row.expected),
+        "other_words_taken": _share(words, Trial.heard),
+        "noises_taken": _share(noise, Trial.heard),
+    }
+    counts: dict[str, Share | HourlyRate] = {name: s for name, s in shares.items() if s.of}
+    if talk:
+        counts["false_moves_an_hour"] = _false_moves(talk)
+    return counts
+
+
+def _trade_off(trials: Sequence[Trial]) -> list[TradeOff]:
+    wanted = [trial for trial in trials if trial.row.expected]
+    unwanted = [trial for trial in trials if not trial.row.expected]
+    if not wanted or not unwanted:
+        return []
+    return [
+        TradeOff(
+            shift,
+            sum(trial.heard(shift) != trial.row.expected for trial in wanted) / len(wanted),
+            _false_moves(unwanted, shift).value,
+        )
+        for shift in _SWEEP.tolist()
+    ]

@@ -1,0 +1,88 @@
+"""Plays recordings to the ear, and keeps what it made of them."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+
+from companion.events.inputs import Heard, Reading, Speech
+from companion.events.labels import labels
+from companion.events.meanings import Asked, answers
+from companion.hearing.ear import Ear
+from companion.hearing.judge import Outcome, Verdict
+from companion.hearing.sound import RATE, Samples, Span
+
+_LIVE_BLOCK = 480
+_SILENCE_AFTER = np.zeros(RATE // 2, np.float32)
+
+
+@dataclass(frozen=True)
+class Guess:
+    """The best reading of one utterance, whether or not it was taken."""
+
+    span: Span
+    labels: list[str]
+    surplus: float
+    outcome: Outcome
+    delay_from: float = 0.0  # when it would be known live: the audio so far plus the work on it
+
+
+@dataclass
+class Listened:
+    guesses: list[Guess] = field(default_factory=list)
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+
+    @property
+    def labels(self) -> list[str]:
+        return [label for g in self.guesses if g.outcome is Outcome.TAKE for label in g.labels]
+
+
+def labels_in_play(reading: Reading, asked: Asked | None) -> list[str]:
+    """A bare answer means something only to the question that waits for it."""
+    if not reading.is_bare_answer:
+        return labels(reading.meanings)
+    return labels(meaning for meaning in reading.meanings if answers(meaning) is asked)
+
+
+def listen(ear: Ear, blocks: Iterable[Samples], asked: Asked | None = None) -> Listened:
+    result = Listened()
+    verdicts: list[tuple[Span, Verdict]] = []
+    ear.onlooker = lambda span, verdict: verdicts.append((span, verdict))
+    ear.expect(asked)
+    fed = 0
+
+    def collect(events: list[Speech], work_s: float) -> None:
+        result.cpu_seconds += work_s
+        continuing = [e.began for e in events if isinstance(e, Heard) and e.same_breath]
+        for span, verdict in verdicts:
+            if verdict.readings:
+                names_suit = span.start in continuing and "".join(result.labels[-1:]).endswith(" 8")
+                said = labels_in_play(verdict.readings[0], Asked.SUIT if names_suit else asked)
+                known = fed / RATE + work_s
+                result.guesses.append(Guess(span, said, verdict.surplus, verdict.outcome, known))
+        verdicts.clear()
+
+    try:
+        for block in _as_live(chain(blocks, [_SILENCE_AFTER])):
+            started = time.process_time()
+            events = ear.feed(block, fed / RATE)
+            fed += len(block)
+            collect(events, time.process_time() - started)
+    finally:
+        started = time.process_time()
+        collect(ear.finish(), time.process_time() - started)
+    result.seconds = (fed - len(_SILENCE_AFTER)) / RATE
+    return result
+
+
+def _as_live(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    waiting = np.zeros(0, np.float32)
+    for block in blocks:
+        waiting = np.concatenate([waiting, block])
+        whole = len(waiting) - len(waiting) % _LIVE_BLOCK
+        yield from waiting[:whole].reshape(-1, _LIVE_BLOCK)
+        waiting = waiting[whole:]
+    yield waiting

@@ -1,0 +1,58 @@
+"""Each row of a manifest beside what was heard at that place."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.evaluation.listening import Guess, listen
+from companion.evaluation.manifest import Row
+from companion.hearing.ear import Ear
+from companion.hearing.judge import Outcome
+from companion.hearing.recordings import read_blocks
+from companion.hearing.sound import Span
+
+
+@dataclass(frozen=True)
+class Trial:
+    row: Row
+    guesses: list[Guess]
+    seconds: float  # its share of the recording, pauses included
+    cpu_seconds: float
+
+    def taken(self, stricter_by: float | None = None) -> list[Guess]:
+        """With `stricter_by`, what thresholds that much higher would have taken."""
+        if stricter_by is None:
+            return [g for g in self.guesses if g.labels and g.outcome is Outcome.TAKE]
+        return [g for g in self.guesses if g.labels and g.surplus >= stricter_by]
+
+    def heard(self, stricter_by: float | None = None) -> list[str]:
+        return [label for guess in self.taken(stricter_by) for label in guess.labels]
+
+    @property
+    def delay(self) -> float | None:
+        """From the last word until the tick."""
+        if self.row.asked or not self.row.expected or self.heard() != self.row.expected:
+            return None
+        last = self.taken()[-1]
+        return last.delay_from - (last.span.end if self.row.end is None else self.row.end)
+
+
+def run_trials(ear: Ear, rows: Sequence[Row], advance: Callable[[int], None]) -> Iterator[Trial]:
+    by_file: dict[tuple[Path, int], list[Row]] = {}
+    for number, row in enumerate(rows):
+        by_file.setdefault((row.path, number if row.start is None else -1), []).append(row)
+    for (path, _), sharing in by_file.items():
+        listened = listen(ear, read_blocks(path), sharing[0].asked if len(sharing) == 1 else None)
+        nearest = [min(sharing, key=lambda row: _distance(row, g.span)) for g in listened.guesses]
+        for row in sharing:
+            guesses = [g for g, near in zip(listened.guesses, nearest, strict=True) if near is row]
+            share = 1 / len(sharing)
+            yield Trial(row, guesses, listened.seconds * share, listened.cpu_seconds * share)
+        advance(len(sharing))
+
+
+def _distance(row: Row, span: Span) -> float:
+    """Negative where they overlap."""
+    if row.start is None or row.end is None:
+        return 0
+    return max(row.start, span.start) - min(row.end, span.end)
