@@ -76,7 +76,7 @@ class Named:
 
 @dataclass(frozen=True)
 class Penalty(Remark):
-    caught: tuple[Named, ...]
+    caught: tuple[Named, ...]  # none: the table knows who, and the referee does not
     cards: int
 
 

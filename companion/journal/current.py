@@ -48,8 +48,8 @@ class Current:
         return lines.to_line(entry)
 
     def whole(self) -> bytes:
-        steps = (Decided(depth, step) for depth, step in self.steps.items())
-        return b"".join(self.line([record]) for record in (self.memory or Memory(), *steps))
+        steps = (self.line([Decided(depth, step)]) for depth, step in self.steps.items())
+        return self.line([self.memory or Memory()]) + b"".join(steps)
 
 
 def read(data: bytes) -> Current:

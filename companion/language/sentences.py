@@ -9,6 +9,7 @@ from companion.language import sentences_wording as words
 from companion.language.sentences_rules import explain, rule_sentence
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import PLAYER_COUNTS
+from companion.rules.house import HouseRules
 
 
 def sentence(remark: Remark, names: Sequence[str]) -> str:
@@ -26,6 +27,7 @@ def common_sentences(names: Sequence[str]) -> list[str]:
         r.Fixed.NO_CAUSE,
         r.Fixed.WHICH_SUIT,
         r.DidForget(None, "either"),
+        r.Penalty((), HouseRules().knock_penalty),
         *(r.SuitInForce(suit, twisted=True) for suit in Suit),
         *(about(seat) for about in (r.IsOut, r.AskIfOut, r.Turn) for seat in seats),
         *r.Fixed,
@@ -56,6 +58,8 @@ def _about_cards(remark: Remark) -> str | None:
 
 def _about_players(remark: Remark, names: Sequence[str]) -> str | None:
     match remark:
+        case r.Penalty((), cards):
+            return f"Den som glemte det, må trekke {words.cards(cards)}."
         case r.Penalty(caught, cards):
             who = words.listed([_named(one, names) for one in caught])
             return f"{who} må trekke {words.cards(cards)}{' hver' if len(caught) > 1 else ''}."
@@ -82,8 +86,7 @@ def _about_the_game(remark: Remark, names: Sequence[str]) -> str:
         case r.NoSuchPlayer(players):
             return f"Dere er bare {words.number(players)} spillere."
         case r.Offer(players, cards):
-            table = f"{words.number(players)} spillere, {words.cards(cards)} hver"
-            return f"{table}. Snu et kort, og si hva det er."
+            return f"{words.number(players)} spillere, {words.cards(cards)}. Si første kort."
         case r.GameOver(out, olsen):
             return _result(out, olsen, names)
         case r.Tally(rows):

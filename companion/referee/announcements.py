@@ -38,7 +38,7 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Correction:
-    """ "Nei, spar seks"."""
+    """The last move was really this one: "nei, spar seks"."""
 
     move: Laying | Drawing
 

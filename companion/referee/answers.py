@@ -1,4 +1,4 @@
-""" "Ja", "jo" and "nei"."""
+"""What "ja", "jo" and "nei" mean, by what was last asked or decided."""
 
 from companion.events import remarks as r
 from companion.referee import counts, knock, phases, play
@@ -7,6 +7,10 @@ from companion.referee.session import Session, Topic, Wait
 
 def yes_is_awaited(s: Session) -> bool:
     return s.topic not in (None, Topic.PENALTY, Topic.WENT_OUT)
+
+
+def no_is_awaited(s: Session) -> bool:
+    return s.topic not in (None, Topic.NO_CAUSE)
 
 
 def yes(s: Session) -> None:
@@ -24,8 +28,10 @@ def yes(s: Session) -> None:
             s.tell(r.Fixed.STOPPED)
         case Topic.OBJECTION:
             play.insist(s)
-        case Topic.KNOCK:
-            knock.answer(s, True, awaited.players, awaited.next_up)
+        case Topic.KNOCK | Topic.KNOCK_ANYONE:
+            knock.answer(s, awaited, yes=True)
+        case Topic.NO_CAUSE:
+            knock.contest(s)
         case _:
             counts.confirm_out(s, awaited.players[0])
 
@@ -40,8 +46,8 @@ def no(s: Session) -> None:
         case Topic.OBJECTION:
             s.held = None
             s.cancel(Wait.QUESTION)
-        case Topic.KNOCK:
-            knock.answer(s, False, awaited.players, awaited.next_up)
+        case Topic.KNOCK | Topic.KNOCK_ANYONE:
+            knock.answer(s, awaited, yes=False)
         case Topic.PENALTY:
             knock.take_back(s, awaited.players)
         case Topic.WENT_OUT:  # the loser shouts it too, so it takes a second one

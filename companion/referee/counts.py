@@ -8,10 +8,10 @@ from companion.events.records import Decision, tally_with
 from companion.events.state import Talk
 from companion.referee import knock, thresholds
 from companion.referee.announcements import Laying
-from companion.referee.session import NEVER, Session, Topic, Wait
+from companion.referee.session import KNOCK_QUESTIONS, NEVER, Session, Topic, Wait
 from companion.rules import legality, moves
 from companion.rules.cards import Rank
-from companion.rules.counting import doubt_all, mark_call
+from companion.rules.counting import doubt_all, mark_call, with_certainty
 from companion.rules.game import CallState, Certainty, Game, Hand
 
 _OUT_QUESTIONS = (Topic.COUNTED_OUT, Topic.CLAIMED_OUT, Topic.DISPUTED_OUT, Topic.EIGHT_OUT)
@@ -32,6 +32,16 @@ def after_laying(s: Session, player: int, before: Hand, laying: Laying, misfit: 
         s.expect(Topic.COUNTED_OUT, player)
 
 
+def worn(s: Session, after: Game) -> Game:
+    """The game after a lay, whose player may have drawn in silence first."""
+    player = s.game.turn
+    has_slipped = any(not s.game.hand(p).sure for p in s.game.active)
+    is_distrusted = has_slipped and len(s.steps) > thresholds.MOVES_BEFORE_DISTRUST
+    if is_distrusted and s.game.hand(player).certainty is Certainty.COUNTED:
+        return with_certainty(after, player, Certainty.UNSURE) if after.hand(player).sure else after
+    return after
+
+
 def ends_on_banned_eight(s: Session, game: Game, laying: Laying) -> bool:
     """A last card that was never called for passes: objecting would tell on its holder."""
     if s.rules.out_on_eight or not laying.is_eight:
@@ -45,13 +55,14 @@ def call(s: Session, words: str, by: int | None = None) -> None:
     """It ticks whoever it goes to, so that the tick gives nothing away."""
     if not legality.is_call(s.rules, words):
         return
-    s.tick()
+    if Signal.TICK not in s.actions:
+        s.tick()
     if knock.retract_if_beaten(s):
         return
     if by is None and isinstance(s.held, Laying) and s.held.cards and not s.game.open_to_knock:
         s.held = replace(s.held, calls=(*s.held.calls, words))
         return
-    player = by or next(iter(s.game.open_to_knock), s.game.last_layer)
+    player = by or _caller(s)
     if player is None:
         return
     knock.rule_if_too_late(s, player)
@@ -107,12 +118,20 @@ def announce(s: Session, remark: Remark) -> None:
     s.emit(*_news(s, remark))
 
 
+def _caller(s: Session) -> int | None:
+    """An unsure count of one does not take a call that follows hard on someone else's card."""
+    game, last = s.game, s.game.last_layer
+    follows_card = s.spoken.began - s.laid.get(last or 0, NEVER).ended <= thresholds.CALL_GRACE
+    exposed = (p for p in game.open_to_knock if game.hand(p).sure or not follows_card)
+    return next(exposed, last)
+
+
 def _has_call(s: Session, laying: Laying) -> bool:
     return any(legality.is_call(s.rules, words) for words in laying.calls)
 
 
 def _lays_the_called_card(hand: Hand, laying: Laying) -> bool:
-    return hand.called and len(laying.cards) == 1
+    return hand.called and hand.certainty is not Certainty.GUESSED and len(laying.cards) == 1
 
 
 def _take_call(s: Session, player: int) -> None:
@@ -125,7 +144,7 @@ def _take_call(s: Session, player: int) -> None:
         s.cancel(Wait.NEWS)
         if already_announced:
             s.tell(r.StillIn(player))
-    if s.awaited and s.topic is not Topic.KNOCK and player in s.awaited.players:
+    if s.awaited and s.topic not in KNOCK_QUESTIONS and player in s.awaited.players:
         s.awaited = None
         s.cancel(Wait.QUESTION)
     if (called := moves.call(game, player)) != s.game:

@@ -71,7 +71,7 @@ def _in_any_phase(s: Session, move: Move) -> Handler | None:
         case Plain.YES:
             return answers.yes if answers.yes_is_awaited(s) else None
         case Plain.NO:
-            return answers.no if s.awaited else None
+            return answers.no if answers.no_is_awaited(s) else None
         case Plain():
             return _IN_ANY_PHASE.get(move) or _BY_PHASE[s.phase].get(move)
         case m.AskLaid(suit):

@@ -8,7 +8,7 @@ from companion.events.actions import Remark, Say, SayKind, Signal
 from companion.events.records import Decision
 from companion.events.state import Phase
 from companion.referee import thresholds
-from companion.referee.session import NEVER, Session, Topic
+from companion.referee.session import KNOCK_QUESTIONS, NEVER, Awaited, Session, Topic
 from companion.referee.suspects import Suspects, suspects_in
 from companion.rules import moves
 from companion.rules.counting import doubt_all, mark_call
@@ -64,36 +64,45 @@ def rule(s: Session) -> None:
     mashing = s.knocks.idle >= thresholds.IDLE_KNOCKS
     s.knocks = replace(s.knocks, idle=s.knocks.idle + 1)
     if mashing:
-        s.ask(r.DidForget(None, s.rules.call), Topic.KNOCK, *(found.caught or found.likeliest))
+        _ask_about_anyone(s, found.caught or found.likeliest)
     elif found.caught:
         penalise(s, found.caught)
         _ask(s, found.muffled)
-    elif found.doubtful:
+    elif found.doubtful and found.evident:
         _ask(s, found.doubtful)
+    elif found.doubtful:
+        _ask_about_anyone(s, found.doubtful[:1])
     else:
-        _say(s, r.Safe(_named(s, found.safe), s.rules.call) if found.safe else r.Fixed.NO_CAUSE)
+        _clear(s, found.safe)
 
 
-def answer(s: Session, yes: bool, players: tuple[int, ...], next_up: tuple[int, ...]) -> None:
-    players = tuple(p for p in players if p in s.game.active)
+def contest(s: Session) -> None:
+    """The table says "jo" to a cleared knock: the counts were not as sure as they seemed."""
+    s.amend(doubt_all(s.game))
+    _ask_about_anyone(s, _suspects(s).likeliest)
+
+
+def answer(s: Session, question: Awaited, yes: bool) -> None:
+    players = tuple(p for p in question.players if p in s.game.active)
     if yes and players:
-        penalise(s, players)
+        is_certain = all(s.game.hand(p).sure and s.game.hand(p).open_to_knock for p in players)
+        penalise(s, players, by_name=question.topic is Topic.KNOCK or is_certain)
     elif yes:
         _say(s, r.Fixed.NO_CAUSE)
     else:
         s.amend(mark_call(s.game, players, CallState.WAIVED))
         s.tick()
-    _ask(s, next_up)
+    _ask(s, question.next_up)
 
 
-def penalise(s: Session, players: tuple[int, ...]) -> None:
-    penalty = r.Penalty(tuple(_named(s, p) for p in sorted(players)), s.rules.knock_penalty)
+def penalise(s: Session, players: tuple[int, ...], by_name: bool = True) -> None:
+    caught = tuple(_named(s, p) for p in sorted(players)) if by_name else ()
     game = s.game
     for player in players:
         game = moves.penalise(game, player, s.rules)
     s.push(Decision.PENALTY, game)
     s.knocks = replace(s.knocks, idle=0)
-    _say(s, penalty)
+    _say(s, r.Penalty(caught, s.rules.knock_penalty))
     s.expect(Topic.PENALTY, *players)
 
 
@@ -106,7 +115,7 @@ def take_back(s: Session, players: tuple[int, ...]) -> None:
 
 def retract_if_beaten(s: Session) -> bool:
     """For a call that was made in time, but recognised after the ruling."""
-    if not s.awaited or s.topic not in (Topic.PENALTY, Topic.KNOCK) or s.knocks.pending:
+    if not s.awaited or s.topic not in (Topic.PENALTY, *KNOCK_QUESTIONS) or s.knocks.pending:
         return False
     players = s.awaited.players
     saved = next((p for p in players if s.spoken.began <= _last_chance(s, p)), None)
@@ -154,6 +163,18 @@ def _ask(s: Session, players: tuple[int, ...]) -> None:
     if players:
         s.emit(Say(SayKind.QUESTION, r.DidForget(_named(s, players[0]), s.rules.call)))
         s.expect(Topic.KNOCK, players[0], next_up=players[1:])
+
+
+def _ask_about_anyone(s: Session, likeliest: tuple[int, ...]) -> None:
+    """Better than naming the wrong child: the table can always answer it."""
+    s.ask(r.DidForget(None, s.rules.call), Topic.KNOCK_ANYONE, *likeliest)
+
+
+def _clear(s: Session, safe: int | None) -> None:
+    _say(s, r.Safe(_named(s, safe), s.rules.call) if safe else r.Fixed.NO_CAUSE)
+    may_have_drifted = len(s.steps) > thresholds.MOVES_BEFORE_DRIFT
+    if may_have_drifted and s.awaited is None:
+        s.expect(Topic.NO_CAUSE)
 
 
 def _named(s: Session, player: int) -> r.Named:

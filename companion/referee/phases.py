@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.events import remarks as r
 from companion.events.meanings import Asked
 from companion.events.records import Decision, Step, tally_with
-from companion.events.state import Phase
+from companion.events.state import Phase, Talk
 from companion.referee import enquiries, knock, play, thresholds
 from companion.referee.announcements import Drawing, Laying
 from companion.referee.session import Knocks, Session, Setup, Topic, Wait
@@ -53,7 +53,7 @@ def open_setup(s: Session) -> None:
 
 
 def leave_setup(s: Session) -> None:
-    """ "Angre" goes back to the game that "nytt spill" put an end to."""
+    """Goes back to the game that "nytt spill" put an end to."""
     if not s.steps:
         s.tell(r.Fixed.NOTHING_TO_UNDO)
         return
@@ -107,7 +107,8 @@ def turn_up(s: Session, card: Card) -> None:
         s.steps = (Step(Decision.DEAL, deal(players, cards, card, starter)),)
         s.setup, s.knocks, s.laid, s.active_at = None, Knocks(), {}, s.now
         s.tick()
-        s.chat(*enquiries.position(s))
+        if s.preferences.talk is Talk.EVERY_CARD:
+            s.tell(*enquiries.position(s))
     elif not s.hinted:
         s.hinted = True
         prompt(s)

@@ -11,7 +11,7 @@ from companion.referee.announcements import Drawing, Laying
 from companion.referee.session import Session, Topic, Wait
 from companion.rules import legality, moves
 from companion.rules.cards import Card, Rank
-from companion.rules.counting import doubt_all
+from companion.rules.counting import doubt_all, doubt_turn
 from companion.rules.game import Game
 from companion.rules.legality import Foul
 
@@ -125,7 +125,7 @@ def _add_to_the_top(s: Session, laying: Laying) -> None:
 
 
 def _lay_more(s: Session, laying: Laying) -> None:
-    """ "Spar fire", and then "spar fire og ruter fire": the same player has more to lay."""
+    """The same player has more to lay: "spar fire", and then "spar fire og ruter fire"."""
     if s.steps[-1].decision is Decision.LAY and len(s.game.pile) == len(s.steps[-2].game.pile) + 1:
         s.pop()
         s.drop_loose_ends()
@@ -183,8 +183,8 @@ def _accept_held(s: Session) -> None:
 def _accept_laying(s: Session, laying: Laying, misfit: bool = False) -> None:
     _play_on(s)
     player, before = s.game.turn, s.game.hand(s.game.turn)
-    game = _after(s, s.game, laying)
-    s.push(Decision.LAY, doubt_all(game) if misfit else game)
+    game = counts.worn(s, _after(s, s.game, laying))
+    s.push(Decision.LAY, doubt_turn(game) if misfit else game)
     s.laid = {**s.laid, player: s.spoken}
     s.moved_at = s.spoken.began
     if s.preferences.talk is Talk.EVERY_CARD:

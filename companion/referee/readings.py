@@ -47,14 +47,19 @@ def hear(s: Session, heard: Heard, previous: Taken | None) -> Taken:
 
 
 def _try(s: Session, heard: Heard, reading: Reading, previous: Taken | None) -> Taken:
-    unbroken = previous and heard.same_breath and previous.after.steps is s.steps
-    if previous and unbroken and continues(previous.meanings, reading.meanings):
+    if previous and heard.same_breath and _can_be_retaken(s, previous, reading):
         taken = _retake(s, heard, reading, previous)
     else:
         taken = _take(s, reading.meanings, Span(heard.began, heard.ended))
     if taken.understood:
         taken.after.actions = (Understood(reading), *taken.after.actions)
     return taken
+
+
+def _can_be_retaken(s: Session, previous: Taken, rest: Reading) -> bool:
+    """The turned-up card is nobody's announcement, so what follows it is a move of its own."""
+    is_latest = previous.after.steps is s.steps and previous.after.phase is s.phase
+    return is_latest and not previous.before.setup and continues(previous.meanings, rest.meanings)
 
 
 def _retake(s: Session, heard: Heard, reading: Reading, previous: Taken) -> Taken:
@@ -84,20 +89,21 @@ def _take(before: Session, meanings: tuple[m.Meaning, ...], spoken: Span) -> Tak
         if handler := handler_for(s, move):
             handler(s)
             understood = True
-    s.actions = _with_last_prompt_only(s.actions)
+    s.actions = _without_stale_prompts(s)
     return Taken(before, s, meanings, spoken.began, understood, s.actions)
 
 
-def _with_last_prompt_only(actions: Sequence[Action]) -> tuple[Action, ...]:
-    """ "Tre spillere og fem kort" is not asked how many cards."""
+def _without_stale_prompts(s: Session) -> tuple[Action, ...]:
+    """A table that says "tre spillere og fem kort" is not asked how many cards."""
     prompts = [
         at
-        for at, action in enumerate(actions)
+        for at, action in enumerate(s.actions)
         if isinstance(action, Say)
-        and (action.remark in _PROMPTS or isinstance(action.remark, r.Offer | r.Turn))
+        and (action.remark in _PROMPTS or isinstance(action.remark, r.Offer))
     ]
+    stale = prompts if s.setup is None else prompts[:-1]
 
-    return tuple(action for at, action in enumerate(actions) if at not in prompts[:-1])
+    return tuple(action for at, action in enumerate(s.actions) if at not in stale)
 
 
 def _strain(taken: Taken) -> int:

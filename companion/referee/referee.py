@@ -70,6 +70,7 @@ class Referee:
             case Button(t):
                 s.spoken = Span(t, t)
                 phases.button(s)
+        timers.advance(self._session, event.t)  # speech that ended may have held something back
         return actions + self._take_actions()
 
     def take_records(self) -> list[Record]:

@@ -6,7 +6,7 @@ from companion.events import remarks as r
 from companion.events.records import Decision
 from companion.referee import answers, counts, enquiries, phases, play, suits
 from companion.referee.announcements import Drawing, Laying
-from companion.referee.session import Session, Topic, Wait
+from companion.referee.session import KNOCK_QUESTIONS, Session, Topic, Wait
 from companion.rules import legality, moves
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.counting import LARGEST_HAND
@@ -14,7 +14,13 @@ from companion.rules.game import Game
 
 _MOVES = (Decision.LAY, Decision.DRAW, Decision.PASS)
 _SEQUELS = (Decision.CALL, Decision.SUIT, Decision.OUT)  # they go with the move before them
-_ANSWERED_BY_NO = (Topic.NEW_GAME, Topic.END_GAME, Topic.KNOCK, Topic.PENALTY, Topic.CLAIMED_OUT)
+_ANSWERED_BY_NO = (
+    Topic.NEW_GAME,
+    Topic.END_GAME,
+    Topic.PENALTY,
+    Topic.CLAIMED_OUT,
+    *KNOCK_QUESTIONS,
+)
 
 
 def undo(s: Session) -> None:
@@ -37,7 +43,7 @@ def undo(s: Session) -> None:
 
 
 def correct(s: Session, move: Laying | Drawing) -> None:
-    """ "Nei, spar seks": the last move was this one instead."""
+    """Takes this move instead of the last one, with that one's call and suit."""
     if s.topic in _ANSWERED_BY_NO:
         answers.no(s)
     elif s.held and s.topic is Topic.OBJECTION:

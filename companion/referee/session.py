@@ -28,12 +28,17 @@ class Topic(Enum):
     COUNTED_OUT = auto()  # a sure count reached zero
     CLAIMED_OUT = auto()  # "ferdig" from a large hand
     DISPUTED_OUT = auto()  # "nei" after someone went out
-    KNOCK = auto()
+    KNOCK = auto()  # did this player forget?
+    KNOCK_ANYONE = auto()
     # Decisions that the table may contest.
     OBJECTION = auto()
     EIGHT_OUT = auto()  # an objection to "ferdig" after an eight
     PENALTY = auto()
+    NO_CAUSE = auto()
     WENT_OUT = auto()
+
+
+KNOCK_QUESTIONS = (Topic.KNOCK, Topic.KNOCK_ANYONE)
 
 
 @dataclass(frozen=True)

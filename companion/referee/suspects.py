@@ -11,6 +11,7 @@ class Suspects:
     caught: tuple[int, ...]  # one card by a sure count, and nothing like a call
     muffled: tuple[int, ...]  # one card, but may have called
     doubtful: tuple[int, ...]  # whom to ask about, in order
+    evident: bool  # the count points at the first of them, and at nobody else
     likeliest: tuple[int, ...]  # one at most, for when the table says that someone forgot
     safe: int | None
 
@@ -31,7 +32,10 @@ def suspects_in(game: Game, laid_since: Collection[int], just_called: bool) -> S
     if safe and not counted_one and (just_called or not last_is_possible):
         possible = []
     doubtful = dict.fromkeys((*possible[:1], *muffled))
-    return Suspects(tuple(caught), tuple(muffled), tuple(doubtful), tuple(uncalled[:1]), safe)
+    evident = bool(counted_one) and counted_one[0] == players[0]
+    return Suspects(
+        tuple(caught), tuple(muffled), tuple(doubtful), evident, tuple(uncalled[:1]), safe
+    )
 
 
 def _is_down_to_one(hand: Hand) -> bool:

@@ -12,6 +12,11 @@ SPEECH_TAIL = 0.1
 SPEECH_WAIT = 3.0
 # After this many knocks in a row with no cause, every knock gets the same question.
 IDLE_KNOCKS = 3
+# Before this many steps a sure count is hardly wrong, and "jo" cannot contest a cleared knock.
+MOVES_BEFORE_DRIFT = 8
+# After this many steps with a count still in doubt, the table is taken to be one that skips
+# announcements. A count that was made sure again then lasts only until that hand changes.
+MOVES_BEFORE_DISTRUST = 20
 
 # An eight's player has this long to name the suit unasked.
 SUIT_WAIT = 4.0

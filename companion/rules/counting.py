@@ -31,6 +31,14 @@ def doubt_all(game: Game, but_stated: bool = False) -> Game:
     return game
 
 
+def doubt_turn(game: Game) -> Game:
+    """A move was missed, so the next card from a caller's seat may be somebody else's."""
+    for player in game.active:
+        if game.hand(player).called:
+            game = with_certainty(game, player, Certainty.GUESSED)
+    return doubt_all(game)
+
+
 def mark_call(game: Game, players: tuple[int, ...], call: CallState) -> Game:
     """A call that was made stays made."""
     for player in players:

@@ -16,7 +16,7 @@ class Certainty(StrEnum):
     STATED = "stated"  # the table said so, and the hand has not changed since
     COUNTED = "counted"
     UNSURE = "unsure"
-    GUESSED = "guessed"  # the count ran out, but the player seems to be playing on
+    GUESSED = "guessed"  # one card, for want of better: the count has run out or lost its seat
 
 
 class CallState(StrEnum):

@@ -1,0 +1,1 @@
+"""Seeded players with real hands and bad habits, playing in front of the referee."""

@@ -1,0 +1,62 @@
+"""The real cards on the table. It shares no logic with the rules that it is used to judge."""
+
+from collections import Counter
+from random import Random
+
+from companion.rules.cards import DECK, Card, Rank, Suit
+
+
+class Cards:
+    def __init__(self, random: Random, players: int, each: int) -> None:
+        self._random = random
+        self._stock = random.sample(DECK, len(DECK))
+        self.hands = {p: [self._stock.pop() for _ in range(each)] for p in range(1, players + 1)}
+        self.pile = [self._stock.pop()]
+        self.suit = self.pile[-1].suit
+        self.turn = 1
+        self._turns = 0
+
+    @property
+    def holders(self) -> list[int]:
+        return [player for player, hand in self.hands.items() if hand]
+
+    @property
+    def _first_round(self) -> bool:
+        return self._turns < len(self.hands)
+
+    def choose(self) -> list[Card]:
+        """Saves eights for last, and mostly lays all it has of a rank."""
+        hand = self.hands[self.turn]
+        fitting = [c for c in hand if c.suit is self.suit or c.rank is self.pile[-1].rank]
+        plain = [card for card in fitting if card.rank is not Rank.EIGHT]
+        if not plain:
+            eights = [card for card in hand if card.rank is Rank.EIGHT]
+            return (fitting if self._first_round else eights)[:1]
+        first = self._random.choice(plain)
+        more = [card for card in hand if card.rank is first.rank and card != first]
+        return [first, *more] if self._random.random() < 0.7 else [first]
+
+    def lay(self, cards: list[Card]) -> Suit | None:
+        """Returns the suit that an eight twists to."""
+        hand = self.hands[self.turn]
+        for card in cards:
+            hand.remove(card)
+        self.pile += cards
+        self.suit = cards[-1].suit
+        if cards[-1].rank is not Rank.EIGHT or self._first_round:
+            return None
+        self.suit = Counter(card.suit for card in hand or cards).most_common(1)[0][0]
+        return self.suit
+
+    def draw(self, player: int) -> bool:
+        if not self._stock:
+            self._stock = self._random.sample(self.pile[:-1], len(self.pile) - 1)
+            self.pile = self.pile[-1:]
+        if not self._stock:
+            return False
+        self.hands[player].append(self._stock.pop())
+        return True
+
+    def end_turn(self) -> None:
+        self._turns += 1
+        self.turn = min(self.holders, key=lambda p: (p - self.turn - 1) % len(self.hands))

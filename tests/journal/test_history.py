@@ -1,0 +1,56 @@
+import json
+
+from companion.cli.main import main
+from companion.events.state import Preferences
+from companion.journal.journal import Journal
+from tests.referee.table import FOUR_TWOS, Table
+
+WON_BY_ONE = ("spar ni", f"{FOUR_TWOS}, Olsen", "hjerter fem", "hjerter ti")
+
+
+def history(folder, capsys, *options):
+    assert main(["history", "--state-dir", str(folder), *options]) == 0
+    return capsys.readouterr()
+
+
+def test_finished_games_are_listed_while_the_device_runs(tmp_path, capsys):
+    with Journal(tmp_path) as journal:
+        table = Table(journal=journal, preferences=Preferences(names=("Åse",)))
+        table.say(*WON_BY_ONE, "nytt spill", "spar ni", "nytt spill", "ja", *WON_BY_ONE)
+        lines = [json.loads(line) for line in history(tmp_path, capsys, "--json").out.splitlines()]
+    assert [line["type"] for line in lines] == ["game", "game", "tally", "tally"]
+    assert (lines[1]["players"], lines[1]["out"], lines[1]["olsen"]) == (
+        ["Åse", "Spiller 2"],
+        [1],
+        2,
+    )
+    assert lines[2] == {"type": "tally", "player": "Åse", "games": 2, "wins": 2, "olsens": 0}
+
+
+def test_a_name_stays_text(tmp_path, capsys):
+    with Journal(tmp_path) as journal:
+        table = Table(journal=journal, preferences=Preferences(names=("[red]Åse\x1b[2J",)))
+        table.say(*WON_BY_ONE)
+    shown = history(tmp_path, capsys).out
+    assert "[red]Åse" in shown
+    assert "\x1b[2J" not in shown
+
+
+def test_a_torn_line_is_reported_and_costs_no_other_game(tmp_path, capsys):
+    (tmp_path / "games").write_bytes(b'0badc0de {"version":1,"ga')
+    with Journal(tmp_path) as journal:
+        Table(journal=journal).say(*WON_BY_ONE, "nytt spill", "spar ni")
+    printed = history(tmp_path, capsys, "--json")
+    assert printed.out.count('"game"') == 1
+    assert "1 damaged" in printed.err
+
+
+def test_no_games_yet_creates_nothing(tmp_path, capsys):
+    assert "No finished games" in history(tmp_path / "new", capsys).out
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_file_for_a_folder_is_a_clear_error(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert main(["history", "--state-dir", str(tmp_path / "file")]) == 2
+    assert "--state-dir" in capsys.readouterr().err

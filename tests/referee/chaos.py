@@ -1,0 +1,78 @@
+"""Seeded streams of anything that can reach the referee."""
+
+from companion.events import meanings as m
+from companion.events.inputs import Button, Clock, Heard, Ignored, Reading, SpeechBegan, Unclear
+from companion.rules.cards import DECK, Card, Rank, Suit
+from companion.rules.house import CHOICES
+
+P = m.Plain
+
+
+def any_rules(random):
+    return {
+        name: random.choice(values) for name, values in CHOICES.items() if random.random() < 0.3
+    }
+
+
+def any_laying(random, state):
+    """It often fits, so that games get somewhere."""
+    card = random.choice(DECK)
+    if state.suit and random.random() < 0.7:
+        card = Card(state.suit, card.rank)
+    suit, call = random.choice(list(Suit)), m.Call(random.choice(["olsen", "ett-kort-igjen"]))
+    return random.choice(
+        [
+            [m.Lay(card)],
+            [m.Lay(card)],
+            [m.Lay(card), call],
+            [m.Lay(card), m.Lay(Card(suit, card.rank))],
+            [m.LaySeveral(card.rank, random.randint(2, 4), random.choice([suit, None]))],
+            [m.Lay(Card(random.choice([card.suit, None]), Rank.EIGHT))],
+            [m.Lay(Card(card.suit, Rank.EIGHT)), m.Twist(suit)],
+            [m.Twist(suit)],
+        ]
+    )
+
+
+def any_meanings(random, state):
+    card, suit = random.choice(DECK), random.choice(list(Suit))
+    player, number = random.randint(0, 7), random.choice([0, 1, 1, 2, 3, 5, 6, 10, 20, 99])
+    rule = random.choice([*CHOICES, "nonsense"])
+    rare = [
+        *(m.BareSuit(suit), m.BareRank(card.rank), m.BareNumber(number), m.Draw(number)),
+        *(m.Players(number), m.CardsEach(number), m.Starts(player), m.Leaves(player)),
+        *(m.SetTop(card), m.SetSuit(suit), m.SetTurn(player), m.SetCount(player, number)),
+        *(m.AskLaid(suit), m.SetVolume(number), m.SetNames(("Åse", "", "Per"))),
+        m.SetRule(rule, random.choice([*CHOICES.get(rule, ()), 99])),
+        random.choice(list(P)),
+        random.choice(list(P)),
+    ]
+    common = [m.Draw(), P.PASS, m.Call("olsen"), P.KNOCK, P.OUT, P.YES, P.YES, P.NO, P.NO, P.UNDO]
+    roll = random.random()
+    meanings = (
+        any_laying(random, state) if roll < 0.4 else [random.choice(common if roll < 0.8 else rare)]
+    )
+    return meanings + (any_meanings(random, state) if random.random() < 0.2 else [])
+
+
+def any_event(random, table):
+    t = (
+        table.t
+        + random.choice([0, 0.1, 0.3, 0.5, 1, 1, 2, 3, 3, 5])
+        + 150 * (random.random() < 0.01)
+    )
+    t = max(t, 0)
+    began, ended = t - random.choice([0, 1, 2.5]), t
+    if random.random() < 0.3:
+        speech = [SpeechBegan(t, began), Unclear(t, began, ended), Ignored(t)]
+        return random.choice([Button(t), Button(t), Clock(t), *speech])
+    readings = tuple(
+        Reading("", tuple(any_meanings(random, table.state)), doubt=1.5 * place)
+        for place in range(random.choice([1, 1, 1, 3]))
+    )
+    return Heard(t, began, ended, readings, same_breath=random.random() < 0.3)
+
+
+def tap(table, *meanings, after=3, same_breath=False):
+    t = table.t + after
+    return table.handle(Heard(t, t, t, (Reading("", meanings),), same_breath))
