@@ -110,11 +110,10 @@ class _Wiring:
         try:
             ear = ears.open_ear(settings)
         except MachineFault as error:
-            usual = replace(settings, vosk_model=None, second_opinion="auto")
-            if usual == settings:
+            if settings.vosk_model is None:
                 raise
             self._go_on_despite(error, words.BAD_SETTINGS)
-            ear = ears.open_ear(usual)
+            ear = ears.open_ear(replace(settings, vosk_model=None))
         chosen = settings.second_opinion == "off"
         if self.watchdog.under_systemd and not ear.second_opinion and not chosen:
             self.to_say.append(words.HEARING_SIMPLY)

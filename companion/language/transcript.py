@@ -23,6 +23,7 @@ _TIME = re.compile(
     r"@\s*([0-9]{1,9}(?:[.,][0-9]+)?|\.[0-9]+)(?:\s*s\b)?(?![.,:]?[0-9]|e[+-]?[0-9])"
 )
 _MARK = re.compile(r"\W*\[\s*(knapp|uklart)\s*\]\W*", re.IGNORECASE)
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _OTHER_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
@@ -55,7 +56,7 @@ def _event(text: str, t: float, names: Sequence[str]) -> Event:
 
 
 def _without_comment(line: str) -> str:
-    visible = "".join(c for c in line if unicodedata.category(c) != "Cf")
+    visible = "".join(c for c in _COLOUR_CODE.sub("", line) if unicodedata.category(c) != "Cf")
     return unicodedata.normalize("NFKC", visible).partition("#")[0].strip().strip("\x1a")
 
 

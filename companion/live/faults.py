@@ -15,6 +15,7 @@ from companion.table import Aside, announcement
 # A fault that comes and goes is told ever more rarely, until it has stayed away for two hours.
 PAUSES_SECONDS = (0.0, 20.0, 120.0, 600.0, 3600.0)
 GOOD_NEWS_DELAY_SECONDS = 0.8  # long enough to know whether somebody has begun to speak
+GOOD_NEWS_PATIENCE_SECONDS = 8.0  # a radio never stops
 
 
 class Fault(Enum):
@@ -81,7 +82,7 @@ class Health:
                 self._present[fault] = True
                 news.append(announcement(fault.value[0], Signal.FAULT))
         for text, due in list(self._good_news.items()):
-            if now >= due and not self._speech:
+            if now >= due + GOOD_NEWS_PATIENCE_SECONDS * self._speech:
                 del self._good_news[text]
                 news.append(announcement(text))
         return news

@@ -155,7 +155,9 @@ def test_a_wrong_call_gets_one_message(words, cure, capfd):
 
 def test_a_missing_model_gets_one_message(tmp_path, capfd):
     (tmp_path / "s.toml").write_text('[hearing]\nvosk_model = "gone"\n')
-    assert "gone" in refusal(["demo", "--config", str(tmp_path / "s.toml")], 1, capfd)
+    (tmp_path / "game.wav").write_bytes(wav())
+    words = ["replay", str(tmp_path / "game.wav"), "--config", str(tmp_path / "s.toml")]
+    assert "gone" in refusal(words, 1, capfd)
 
 
 def test_a_missing_portaudio_gets_one_message():

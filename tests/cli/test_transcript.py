@@ -58,9 +58,10 @@ def test_it_reads_the_same_however_it_was_saved(encoding, mark, line_end):
         GAME.replace("@14.2 ", "@ 14,2: "),
         GAME.replace("@14.2 ", "@14.2s "),
         GAME + "\x1a",
+        GAME.replace("åtte", "\x1b[1;31måtte\x1b[0m"),
         "#" * 50_000 + GAME,
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_it_reads_the_same_however_it_was_typed(retyped):
     assert read(retyped) == read(GAME)

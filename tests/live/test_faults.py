@@ -170,7 +170,7 @@ def test_a_long_press_powers_off_with_the_game_saved(
         time.sleep(1.2)
         pins.button.drive_high()
         wait_until(power_off_request.exists, "the request to power off")
-        assert "Takk for nå." in speeches.said
+        printed.expect(text=words.POWERING_OFF)
         saved = b"".join(f.read_bytes() for f in (models_dir.parent / "state").iterdir())
         assert b"konge" in saved
 

@@ -16,6 +16,7 @@ from tests.live.playing import TWO_PLAYERS
 
 def test_a_spoken_game_with_a_forgotten_call_and_a_made_one(room, pins, speeches):
     def knock(printed):
+        wait_until(lambda: not pins.buzzer.state, "the tick to end")
         beeps = pins.beeps
         pins.press()
         printed.expect(signal="knock")
@@ -30,7 +31,6 @@ def test_a_spoken_game_with_a_forgotten_call_and_a_made_one(room, pins, speeches
 
         speeches.until("Klar")
         lay("spar konge", top="spar konge")
-        speeches.until("sin tur")
         lay("spar fire og ruter fire", hands=[3, 5])
         lay("ruter dame og kløver dame", hands=[3, 3])
         lay("kløver knekt og hjerter knekt", hands=[1, 3])

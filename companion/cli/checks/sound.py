@@ -3,6 +3,7 @@
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing, nullcontext
+from typing import TYPE_CHECKING
 
 import numpy as np
 from rich.live import Live
@@ -24,6 +25,9 @@ from companion.voice.loudspeaker import Loudspeaker
 from companion.voice.piper import Piper
 from companion.voice.sound import Sound
 from companion.voice.synthesiser import natural_voice
+
+if TYPE_CHECKING:
+    from companion.hearing.ear import Ear
 
 CARDS_TO_SAY = ("spar fem", "hjerter dame", "kløver åtte")
 CARD_SECONDS = 8.0
@@ -80,10 +84,12 @@ def hearing(visit: Visit) -> Iterator[Finding]:
     if visit.console is None:
         yield UNATTENDED
         return
+    ear = visit.ear
     with Microphone(visit.settings.input) as line:
         for card in CARDS_TO_SAY:
+            line.discard_backlog()
             visit.tell(f"Say: {card}")
-            heard, wanted = _next_phrase(visit, line), parse(card)
+            heard, wanted = _next_phrase(visit, line, ear), parse(card)
             if heard and wanted and heard.meanings == wanted.meanings:
                 yield Finding(Status.OK, f"heard {card!r}.")
                 continue
@@ -92,9 +98,7 @@ def hearing(visit: Visit) -> Iterator[Finding]:
             yield Finding(Status.FAULT, f"{cause}. {cure}")
 
 
-def _next_phrase(visit: Visit, line: Microphone) -> Reading | None:
-    ear = visit.ear
-    line.discard_backlog()
+def _next_phrase(visit: Visit, line: Microphone, ear: "Ear") -> Reading | None:
     try:
         with closing(_metered(visit, line, CARD_SECONDS)) as blocks:
             events = (event for t, block in blocks for event in ear.feed(block, t))
