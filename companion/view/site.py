@@ -106,9 +106,9 @@ class Site:
         self._require_key(request)
         self._spend_tap()
         key = self._access.shut_out_all()
-        self._pages.drop_all()
         async with self._saving:
             saved = await asyncio.to_thread(self._access.save)
+        self._pages.drop_all()  # last, or on a slow disk this phone would retry with its old key
         return _with_key(web.json_response({"saved": saved}), request, key)
 
     def _key_for(self, code: str) -> str:

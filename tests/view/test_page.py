@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from companion.events.actions import SayKind
+from companion.events.outputs import Sentence
 from companion.language.parser import parse
 from companion.rules.cards import Suit
+from companion.view import live
 from tests.view.browser import PHONE, PHONE_ON_ITS_SIDE, TABLET, TABLET_UPRIGHT
 from tests.view.device import DEAL, TO_ONE_CARD, running
 from tests.view.phone import PATIENCE, another_code
@@ -25,6 +28,13 @@ def tap(page, *labels):
     for label in labels:
         sheet = page.locator("dialog[open]")
         (sheet if sheet.count() else page).get_by_role("button", name=label, exact=True).tap()
+
+
+def wait_until(page, condition):
+    deadline = time.monotonic() + 2 * PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(300)
 
 
 def expect_table(page, top, suit, player):
@@ -81,6 +91,18 @@ def test_the_page_reconnects_by_itself_after_a_restart(tmp_path, open_page, size
         expect(page.locator("#offline")).to_be_empty()
         device.say("ruter ess")
         expect_table(page, "ruter ess", "Fargen er Ruter", "Spiller 2")
+
+
+def test_a_link_that_falls_silent_as_after_a_pulled_plug_is_replaced(view, open_page, monkeypatch):
+    monkeypatch.setattr(live, "LOOK_SECONDS", 1e9)
+    page = open_page("about:blank")
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
+    page.goto(view.join_url)
+    expect(page.locator("#sentences")).to_have_text("Jeg lytter.")
+    wait_until(page, lambda: frames)
+    view.notify(0, Sentence(SayKind.INFO, "Klar igjen."))
+    expect(page.locator("#sentences")).to_have_text("Klar igjen.")
 
 
 def test_a_game_started_on_the_page_keeps_names_as_text_to_the_end(device, open_page):
@@ -230,10 +252,7 @@ def test_the_spoken_demo_appears_move_by_move_and_a_tap_corrects_it(open_page, d
         page.goto(f"{served['url']}#{served['code']}")
     for page in pages:
         expect(page.locator("#level .lit").first).to_be_visible()
-    deadline = time.monotonic() + 2 * PATIENCE
-    while min(page.evaluate("tops.length") for page in pages) < 4:
-        assert time.monotonic() < deadline
-        pages[0].wait_for_timeout(500)
+    wait_until(pages[0], lambda: all(page.evaluate("tops.length") >= 4 for page in pages))
     shown = [[parse(top).meanings[0].card for top in page.evaluate("tops")] for page in pages]
     tap(pages[0], "Rett opp", "Kortet som ligger øverst", "Ruter", "Knekt")
     expect(pages[1].locator("#log")).to_contain_text("Det ligger ruter knekt")

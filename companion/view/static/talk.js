@@ -26,9 +26,11 @@ function lastWords(state) {
   const kinds = log.map(isSentence);
   const end = kinds.lastIndexOf(true) + 1;
   const start = kinds.slice(0, end).lastIndexOf(false) + 1;
-  const lines = log.slice(start, end).slice(-MOST_SENTENCES);
+  const run = log.slice(start, end).slice(-MOST_SENTENCES);
+  const lines = run.filter((line) => line.kind !== "question" || line.open);
   const pending = awaitingAnswer(state);
   if (pending && !lines.includes(pending)) return { lines: [pending], old: false };
+  if (!lines.length) return { lines: run, old: true };
   return { lines, old: !pending && end < log.length };
 }
 
