@@ -7,7 +7,7 @@ from collections.abc import Callable
 from benchmarks.simulated_table.game import play_games
 from benchmarks.simulated_table.habits import TABLES
 
-FIRST_REPORTED_SEED = 100_000  # the referee was tuned on seeds 0 to 199
+FIRST_REPORTED_SEED = 200_000  # the referee was tuned on 0 to 199 and 100,000 to 100,499
 
 Figure = Callable[[Counter[str]], str]
 

@@ -32,7 +32,7 @@ class SimulatedGame:
         self._forgot: set[int] = set()  # open to a knock
         self._late_knock = False
         self._wronged = 0  # by the last penalty
-        self._unheeded = 0  # cards said since the referee wrongly ended the game
+        self._is_unheeded = False  # the last card said found the game over, and did not resume it
 
     def play(self) -> Counter[str]:
         for _ in range(MOST_TURNS):
@@ -40,7 +40,7 @@ class SimulatedGame:
                 break
             self._turn()
         self._pause(5.0)
-        self.counts["cut short"] = int(self._unheeded > 0)
+        self.counts["cut short"] = int(self._is_unheeded and not self._top_is_right)
         self.counts["end seen"] = int(self._is_thought_over)
         counts = self.counts
         counts["interruptions"] = (
@@ -52,6 +52,10 @@ class SimulatedGame:
     @property
     def _is_thought_over(self) -> bool:
         return self._device.referee.state.phase is Phase.OVER
+
+    @property
+    def _top_is_right(self) -> bool:
+        return self._device.referee.state.top == self._cards.pile[-1]
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
@@ -106,10 +110,9 @@ class SimulatedGame:
     def _announce(self, player: int, words: list[m.Meaning]) -> None:
         was_over = self._is_thought_over
         self._laid_by |= dict.fromkeys(self._device.hear(*words), player)
-        top_is_right = self._device.referee.state.top == self._cards.pile[-1]
-        self._unheeded = self._unheeded + 1 if was_over and not top_is_right else 0
+        self._is_unheeded = was_over and not self._top_is_right
         self.counts["cards said"] += 1
-        self.counts["top right"] += top_is_right
+        self.counts["top right"] += self._top_is_right
 
     def _maybe_knock(self, player: int, has_laid: bool, was_due: bool) -> None:
         habits = self._habits

@@ -139,6 +139,8 @@ def _after_the_end(s: Session, move: Move) -> Handler | None:
             return partial(phases.move_after_the_end, move=move)
         case m.Call(words) if counts.can_still_call(s):
             return partial(counts.call, words=words, by=s.game.last_layer)
+        case Plain.OUT if isinstance(s.held, Laying) and phases.may_resume(s):
+            return phases.out_after_the_end
         case Plain.OUT if s.awaited:
             return counts.claim_out
         case Plain.UNDO:

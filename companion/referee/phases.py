@@ -6,12 +6,12 @@ from companion.events import remarks as r
 from companion.events.meanings import Asked
 from companion.events.records import Decision, Step, tally_with
 from companion.events.state import Phase, Talk
-from companion.referee import enquiries, knock, play, thresholds
+from companion.referee import counts, enquiries, knock, play, thresholds
 from companion.referee.announcements import Drawing, Laying
 from companion.referee.session import Knocks, Session, Setup, Topic, Wait
 from companion.rules import moves
 from companion.rules.cards import Card
-from companion.rules.game import HAND_SIZES, PLAYER_COUNTS, deal
+from companion.rules.game import HAND_SIZES, PLAYER_COUNTS, Game, deal
 
 
 def button(s: Session) -> None:
@@ -136,15 +136,15 @@ def wake(s: Session) -> None:
 
 
 def may_resume(s: Session) -> bool:
-    is_soon = s.spoken.began - s.played_on_at <= thresholds.GENTLE_END
-    return is_soon and not s.game.stopped and bool(s.game.out)
+    was_played_out = s.game.out and s.steps[-1].decision not in (Decision.LEAVE, Decision.STOP)
+    if not was_played_out or s.spoken.began - s.played_on_at > thresholds.GENTLE_END:
+        return False
+    return not moves.bring_back(s.game, s.game.out[-1], s.rules).over
 
 
 def move_after_the_end(s: Session, move: Laying | Drawing) -> None:
     """A card that fits resumes the game. Other moves, in silence, keep that door open."""
     game = moves.bring_back(s.game, s.game.out[-1], s.rules)
-    if game.over or s.steps[-1].decision is Decision.LEAVE:
-        return
     if isinstance(move, Laying) and move.cards[-1:] == (game.top,):
         return
     if isinstance(move, Laying) and not move.cards and s.game.just_laid and game.suit is None:
@@ -155,11 +155,22 @@ def move_after_the_end(s: Session, move: Laying | Drawing) -> None:
     if not play.fits(s, game, move) and not play.fits_the_held(s, game, move):
         s.held = move
         return
+    _resume(s, game)
+    play.lay(s, move)
+
+
+def out_after_the_end(s: Session) -> None:
+    """A card that did not fit, and then "ferdig": they were playing on after all."""
+    _resume(s, moves.bring_back(s.game, s.game.out[-1], s.rules))
+    play.insist(s)
+    counts.claim_out(s)
+
+
+def _resume(s: Session, game: Game) -> None:
     s.cancel(Wait.NEWS)
     s.push(Decision.REPAIR, game)
     s.awaited = None
     s.chat(r.Fixed.PLAYING_ON)
-    play.lay(s, move)
 
 
 def _invite(s: Session) -> None:
