@@ -7,7 +7,7 @@ import platform
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -62,7 +62,7 @@ class Stream:
             return bool(self.raw.active)
 
     def close(self) -> None:
-        with _quietly():
+        with _lock:
             self.raw.close()
             if self.raw in _streams:
                 _streams.remove(self.raw)
@@ -79,6 +79,7 @@ def library() -> Any:
         ) from None
     # Its tidying at exit would wait for ever on a device that has hung.
     atexit.unregister(sounddevice._exit_handler)
+    _silence_c_libraries()
     return sounddevice
 
 
@@ -99,7 +100,7 @@ def devices(direction: Direction) -> list[Device]:
 
 def rescan() -> None:
     """PortAudio lists its devices only as it starts. Restarting it closes every stream."""
-    with _quietly():
+    with _lock:
         while _streams:
             _streams.pop().close()
         # Not sounddevice's own wrappers: they shut standard error, for our other threads too.
@@ -125,7 +126,7 @@ def open_stream(direction: Direction, name: str, callback: Callable[..., None]) 
     sounddevice = library()
     kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
     refusal, busy = "", False
-    with _quietly():
+    with _lock:
         for device in _candidates(direction, name):
             for rate, channels in _formats(device):
                 try:
@@ -148,7 +149,7 @@ def open_stream(direction: Direction, name: str, callback: Callable[..., None]) 
 
 
 def start(stream: Stream) -> None:
-    with _quietly():
+    with _lock:
         try:
             stream.raw.start()
         except library().PortAudioError as error:
@@ -158,25 +159,14 @@ def start(stream: Stream) -> None:
             ) from None
 
 
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """ALSA and PortAudio print pages on each failed try. Only C's stderr is turned aside."""
-    with _lock:
-        stderr, nowhere = _c_streams()
-        before, stderr.value = stderr.value, nowhere
-        try:
-            yield
-        finally:
-            stderr.value = before
-
-
-@cache
-def _c_streams() -> tuple[ctypes.c_void_p, int | None]:
-    if platform.libc_ver()[0] != "glibc":  # elsewhere stderr may be a constant
-        return ctypes.c_void_p(), None
-    libc = ctypes.CDLL(None)
-    libc.fopen.restype = ctypes.c_void_p
-    return ctypes.c_void_p.in_dll(libc, "stderr"), libc.fopen(os.devnull.encode(), b"we")
+def _silence_c_libraries() -> None:
+    """ALSA and PortAudio print pages on each failed try, and a line on each hiccup. Only C's
+    `stderr` is turned aside, so Python's messages still come through."""
+    if platform.libc_ver()[0] == "glibc":  # elsewhere it may be a constant
+        libc = ctypes.CDLL(None)
+        libc.fopen.restype = ctypes.c_void_p
+        if nowhere := libc.fopen(os.devnull.encode(), b"we"):
+            ctypes.c_void_p.in_dll(libc, "stderr").value = nowhere
 
 
 def _candidates(direction: Direction, name: str) -> list[Device]:

@@ -1,6 +1,7 @@
 """`olsen listen`: every part of the device, wired to the loop."""
 
 import argparse
+import gc
 import sys
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -91,6 +92,8 @@ class _Wiring:
         code = (lambda: view.code) if view else None
         opening = Aside(tuple(Sentence(SayKind.INFO, text) for text in dict.fromkeys(self.to_say)))
         table = Table(referee, outputs, journal=journal, view_code=code, clock=inbox.clock)
+        gc.freeze()  # or a full collection would hold up the buzzer while it walks the models
+        stack.callback(gc.unfreeze)
         table.run(chain([opening], Feed(inbox, listener, voice, health, self.watchdog)))
 
     def _go_on_despite(self, error: OlsenError, sentence: str) -> None:

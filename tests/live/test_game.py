@@ -70,6 +70,20 @@ def test_it_does_not_take_its_own_voice_for_a_player_and_resumes_a_saved_game(ro
     assert [line["text"] for line in lines if line["type"] == "heard"] == ["spar dame"]
 
 
+def test_a_ruling_does_not_wait_for_the_rules_to_be_explained(room, pins, speeches):
+    def play(printed):
+        speeches.until("Klar")
+        room.say("spar konge")
+        room.say("hvordan er reglene")
+        wait_until(lambda: speeches.said, "the explanation to begin")
+        pins.press()
+        ruling = printed.expect(kind="ruling")["text"]
+        wait_until(lambda: ruling in speeches.said, "the ruling")
+        assert not any("Olsen" in text for text in speeches.said)  # the last of the rules
+
+    listen(TWO_PLAYERS, play)
+
+
 def start(*options, stdin):
     command = [*OLSEN, "listen", "--json", *DEVICES, *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
