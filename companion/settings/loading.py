@@ -1,6 +1,5 @@
 """A settings file to Settings, or to one message that lists its mistakes."""
 
-import codecs
 import json
 import os
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from companion.rules.house import HouseRules
 from companion.settings.keys import SECTIONS, nearest
 from companion.settings.model import PanelSettings, Settings
 from companion.settings.syntax import Entry, Mistake, entries
+from companion.text_files import decode
 
 FILE_NAME = "settings.toml"
 SYSTEM_FOLDER = Path("/etc/olsen")
@@ -70,27 +70,10 @@ def _read(path: Path) -> str:
         ) from None
     if len(data) > LARGEST_FILE:
         raise SettingsError(f"{path}: over {LARGEST_FILE // 1024} kB; is it the settings file?")
-    text = _decoded(data)
+    text = decode(data)
     if "\0" in text or text.startswith("{\\rtf"):
         raise SettingsError(f"{path}: this is not plain text; save it as plain text, in UTF-8")
     return text
-
-
-def _decoded(data: bytes) -> str:
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        # A wide encoding shows by its mark, or by the zeros in the file's first character.
-        first = data[:4].decode(encoding, "replace")[:1]
-        if first == "\ufeff" or (first and first.isascii()):
-            return data.decode(encoding, "replace")
-    lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-    return "".join(map(_utf_8_or_windows, lines))
-
-
-def _utf_8_or_windows(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
 
 
 class _Found:
