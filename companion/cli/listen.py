@@ -158,6 +158,7 @@ class _Wiring:
             self.stack.enter_context(Synthesiser(model, note)),
             self.inbox.clock,
             on_sound=ear.device_speaks,
+            on_cut=ear.device_stops,
             on_trouble=lambda reason: self.inbox.post(Trouble(Fault.NO_LOUDSPEAKER, reason)),
         )
         return self.stack.enter_context(voice)

@@ -1,7 +1,7 @@
 """Sound in, speech events out. Decides where one thing said ends and the next begins."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 
@@ -90,6 +90,9 @@ class Ear:
 
     def device_speaks(self, began: float, ended: float, text: str) -> None:
         self._own_voice.speaks(began, ended, text)
+
+    def device_stops(self, t: float) -> None:
+        self._own_voice.stops(t)
 
     def feed(self, samples: Samples, t: float) -> list[Speech]:
         """`t` is the table's clock at the first of the samples."""
@@ -222,8 +225,10 @@ class Ear:
         if said.verdict.outcome is Outcome.TAKE and (said.is_complete or after.seconds > 0.25):
             return said
         verdict = self._interpreter.verdict(span, utterance.opinion)
-        if verdict.surplus < self._interpreter.limits.over_own_voice or any(
-            sentence.could_explain(verdict.readings[0]) for sentence in sentences
-        ):
+        if verdict.surplus < 0 or any(s.could_explain(verdict.readings[0]) for s in sentences):
             return _Said(span, TALK)
+        if verdict.surplus < self._interpreter.limits.over_own_voice:
+            # Nobody must be punished for a call that the device talked over.
+            doubted = replace(verdict, outcome=Outcome.UNCLEAR) if verdict.maybe_call else TALK
+            return _Said(span, doubted)
         return _Said(span, verdict)

@@ -1,7 +1,7 @@
 """Keeps the device from taking its own sentences for a player's."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.events.inputs import Reading
 from companion.hearing.sound import Span
@@ -16,9 +16,10 @@ class OwnSentence:
     words: frozenset[str]
 
     def could_explain(self, reading: Reading) -> bool:
-        """A misheard echo keeps some of its words. A short word may be misheard whole."""
+        """A misheard echo keeps some of its words, unless it is one short word."""
         words = reading.text.split()
-        return (len(words) == 1 and words != ["olsen"]) or not self.words.isdisjoint(words)
+        is_short = len(words) == 1 and words != ["olsen"]
+        return is_short or not self.words.isdisjoint(words)
 
 
 class OwnVoice:
@@ -29,6 +30,13 @@ class OwnVoice:
 
     def speaks(self, began: float, ended: float, text: str) -> None:
         self._sentences.append(OwnSentence(Span(began, ended + ECHO_S), frozenset(words_of(text))))
+
+    def stops(self, t: float) -> None:
+        """The last sentence was cut short."""
+        last = self._sentences[-1]
+        self._sentences[-1] = replace(
+            last, span=Span(last.span.start, min(last.span.end, t + ECHO_S))
+        )
 
     def during(self, span: Span) -> list[OwnSentence]:
         return [

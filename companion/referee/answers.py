@@ -17,6 +17,7 @@ def yes(s: Session) -> None:
     if s.awaited is None:
         return
     awaited = s.awaited
+    s.withdraw_questions()
     if awaited.topic is not Topic.EIGHT_OUT:
         s.awaited = None
     match awaited.topic:

@@ -203,6 +203,12 @@ class Session:
         self.emit(Say(SayKind.QUESTION, question))
         self.expect(topic, *players)
 
+    def withdraw_questions(self) -> None:
+        """A tap may bring a request and its "ja" at once, before the question has been put."""
+        self.actions = tuple(
+            a for a in self.actions if not (isinstance(a, Say) and a.kind is SayKind.QUESTION)
+        )
+
     def defer(self, wait: Wait, seconds: float, *actions: Action) -> None:
         self.cancel(wait)
         self.later = (*self.later, Later(wait, self.spoken.ended + seconds, actions))

@@ -25,8 +25,9 @@ AFTER_SIGNAL_SECONDS = {Signal.FOUL: 0.4, Signal.KNOCK: 0.45, Signal.FAULT: 1.3}
 
 
 class Voice:
-    """`on_sound(began, ended, text)` is called with times on `clock` as each piece starts, and
-    `on_trouble` with the reason why it cannot speak, or None once it can again."""
+    """`on_sound(began, ended, text)` is called with times on `clock` as each piece starts,
+    `on_cut(t)` if it is cut short, and `on_trouble` with the reason why it cannot speak, or None
+    once it can again."""
 
     def __init__(
         self,
@@ -34,6 +35,7 @@ class Voice:
         synthesiser: Synthesiser,
         clock: Callable[[], float],
         on_sound: Callable[[float, float, str], None],
+        on_cut: Callable[[float], None],
         on_trouble: Callable[[str | None], None],
     ) -> None:
         self.heartbeat = time.monotonic()
@@ -41,6 +43,7 @@ class Voice:
         self._synthesiser = synthesiser
         self._clock = clock
         self._on_sound = on_sound
+        self._on_cut = on_cut
         self._on_trouble = on_trouble
         self._agenda = Agenda()
         self._changed = threading.Condition()
@@ -145,10 +148,13 @@ class Voice:
         self._wait(lambda: piece.dropped or self._clock() >= self._silent_until)
         if piece.dropped or self._closed:
             return
-        began = self._loudspeaker.speak(sound) - time.monotonic() + self._clock()
+        delay = self._loudspeaker.speak(sound) - time.monotonic()
+        began = self._clock() + delay
         self._on_sound(began, began + sound.seconds, piece.text)
         self._wait(lambda: piece.dropped or not self._loudspeaker.sounding)
         self._loudspeaker.hush()
+        if piece.dropped:
+            self._on_cut(self._clock() + delay)
         self._wait(lambda: piece.dropped, BREATH_SECONDS)
 
     def _wait(self, until: Callable[[], bool], at_most: float = 30.0) -> None:

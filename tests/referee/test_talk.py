@@ -3,7 +3,7 @@
 import pytest
 
 from companion.events import meanings as m
-from companion.events.actions import Signal
+from companion.events.actions import SayKind, Signal
 from companion.events.meanings import Asked
 from companion.events.remarks import Fixed
 from companion.events.state import Preferences, Talk, TallyRow
@@ -66,6 +66,7 @@ def test_a_new_game_by_taps():
     table = Table().say("spar ni", "spar to")
     taps = (m.SetNames(("Åse", "Per", "Liv")), m.SetRule("coach", True), m.Players(3))
     tap(table, m.Plain.NEW_GAME, m.Plain.YES, *taps, m.CardsEach(6))
+    assert table.said(SayKind.QUESTION) == []
     tap(table, m.SetTop(parse("ruter to").meanings[0].card))
     assert (table.state.hands, table.state.preferences.rules.coach) == ((6, 6, 6), True)
     assert reply(table, "hvem sin tur er det?") == "Det er Åse sin tur."
