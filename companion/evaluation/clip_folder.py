@@ -1,4 +1,4 @@
-"""A folder of recorded clips. Its manifest is whole after every clip, and nothing is overwritten."""
+"""A folder of recorded clips. Its manifest is whole after every clip; nothing is overwritten."""
 
 import re
 from itertools import count

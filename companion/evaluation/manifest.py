@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
+from companion import durable
 from companion.errors import BadInput
 from companion.events.labels import LABEL_KINDS, labels
 from companion.events.meanings import Asked
@@ -88,7 +89,7 @@ def read_manifest(path: Path) -> list[Row]:
 
 def write_manifest(path: Path, rows: Iterable[Row]) -> None:
     lines = [_HEADER, *([_cells(path, row)[name] for name in _HEADER] for row in rows)]
-    _replace(path, _as_text(lines, "\t"))
+    durable.replace(path, _as_text(lines, "\t").encode())
 
 
 def append_row(path: Path, row: Row) -> None:
@@ -99,7 +100,8 @@ def append_row(path: Path, row: Row) -> None:
     text = decode(path.read_bytes())
     header = next(filter(None, (_header(cells) for _, cells in _lines(path, text))))
     line = [_cells(path, row).get(name, "") for name in header]
-    _replace(path, text.rstrip("\r\n") + "\n" + _as_text([line], _delimiter(text)))
+    text = text.rstrip("\r\n") + "\n" + _as_text([line], _delimiter(text))
+    durable.replace(path, text.encode())
 
 
 def _cells(manifest: Path, row: Row) -> dict[str, str]:
@@ -116,12 +118,6 @@ def _as_text(lines: Iterable[Iterable[str]], delimiter: str) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(lines)
     return text.getvalue()
-
-
-def _replace(path: Path, text: str) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
 
 
 def _header(cells: list[str]) -> list[str]:

@@ -1,7 +1,8 @@
 """Whisper's encoder: which file it comes from, and where the converted one is kept."""
 
-import os
 from pathlib import Path
+
+from companion import durable
 
 HUB_REPO = "openai/whisper-base"
 HUB_REVISION = "e37978b90ca9030d5170a5c07aadb050351a65bb"
@@ -22,9 +23,4 @@ def install(weights: Path, models_dir: Path) -> None:
     from companion.hearing.encoder_conversion import convert
 
     models_dir.mkdir(parents=True, exist_ok=True)
-    partial = location(models_dir).with_suffix(".partial")
-    with partial.open("wb") as file:
-        file.write(convert(weights))
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(location(models_dir))
+    durable.replace(location(models_dir), convert(weights))

@@ -1,4 +1,4 @@
-"""Whisper's published weights to a small 8-bit ONNX encoder for audio of any length, with no torch."""
+"""Whisper's published weights to a small 8-bit ONNX encoder for short audio, with no torch."""
 
 import json
 from pathlib import Path
@@ -37,7 +37,7 @@ class _Converter:
 
     def model(self) -> bytes:
         frames = self._front()
-        layers = []
+        layers: list[str] = []
         while f"{_PREFIX}layers.{len(layers)}.fc1.bias" in self._index:
             frames = self._layer(frames, f"layers.{len(layers)}.")
             layers.append(frames)

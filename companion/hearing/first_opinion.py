@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from companion.errors import MachineFault
+from companion.hearing.gate import Gate
 from companion.hearing.graph import UNKNOWN, write_graph
 from companion.hearing.sound import RATE, Samples, Span
 from companion.hearing.speech_model import Margins, SpeechModel
 
 LATTICE_BEAM = 9.0  # how far behind the best path a reading is still reported
 _ALTERNATIVES = 16
+_RUN_UP = RATE // 5  # samples before the gate opens that Vosk still gets
 _NEEDED_FILES = ("am/final.mdl", "conf/model.conf", "conf/fbank.conf", "graph/HCLG.fst")
 _CURE = "Install olsen-companion again, or correct the model's path in the settings."
 
@@ -38,7 +40,10 @@ class FirstOpinion:
     def __init__(self, folder: Path, speech: SpeechModel, now: float) -> None:
         self._model = _load(folder, speech)
         self._stream, self._excerpts = self._recogniser(), self._recogniser()
-        self._origin = now
+        self._origin = now  # Vosk's clock does not count what is withheld from it
+        self._gate = Gate()
+        self._withheld = np.zeros(0, np.float32)
+        self._in_speech = False
 
     def _recogniser(self) -> Any:
         import vosk
@@ -50,15 +55,29 @@ class FirstOpinion:
 
     def feed(self, samples: Samples) -> tuple[bool, Utterance | None]:
         """Whether Vosk came to a pause, and the utterance before it if there was one."""
-        if not self._stream.AcceptWaveform(_pcm(samples)):
+        samples = np.concatenate([self._withheld, samples]) if len(self._withheld) else samples
+        is_lively = self._gate.is_open(samples[len(self._withheld) :])
+        if not is_lively and not self.hears_speech():
+            self._withheld = samples[-_RUN_UP:]
+            self._origin += (len(samples) - len(self._withheld)) / RATE
             return False, None
+        self._withheld = samples[:0]
+        if not self._stream.AcceptWaveform(_pcm(samples)):
+            self._in_speech = self._in_speech or bool(
+                json.loads(self._stream.PartialResult())["partial"]
+            )
+            return False, None
+        self._in_speech = False
         return True, self._utterance(self._stream.Result())
 
     def finish(self) -> Utterance | None:
-        return self._utterance(self._stream.FinalResult())
+        utterance = self._utterance(self._stream.FinalResult())
+        self._origin += len(self._withheld) / RATE
+        self._withheld, self._gate, self._in_speech = self._withheld[:0], Gate(), False
+        return utterance
 
     def hears_speech(self) -> bool:
-        return bool(json.loads(self._stream.PartialResult())["partial"])
+        return self._in_speech
 
     def reread(self, samples: Samples) -> Opinion:
         """The opinion on an excerpt as one utterance, pauses and all."""

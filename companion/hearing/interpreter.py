@@ -62,7 +62,7 @@ class Interpreter:
     def verdict(
         self, span: Span, first: Opinion | None = None, within: Span | None = None
     ) -> Verdict:
-        """`first` is Vosk's opinion if it has read this very span. Nothing outside `within` is used."""
+        """`first` is Vosk's opinion, if it has read this span. Only sound `within` is used."""
         if not SHORTEST_S <= span.seconds <= LONGEST_S:
             return TALK
         start, end = span.start - _CONTEXT_S, span.end + _CONTEXT_S

@@ -98,8 +98,9 @@ class Judge:
 
 def _kind(reading: Reading, phones: int, asked: m.Asked | None) -> Kind:
     if reading.is_bare_answer:
-        awaited = asked in map(m.answers, reading.meanings)
-        return Kind.ASKED_ANSWER if awaited else Kind.UNASKED_ANSWER
+        if asked not in map(m.answers, reading.meanings):
+            return Kind.UNASKED_ANSWER
+        return Kind.ASKED_RANK if asked in (m.Asked.RANK, m.Asked.NUMBER) else Kind.ASKED_WORD
     if _cards(reading):
         return Kind.CARD
     if reading.meanings == (m.Call("olsen"),):

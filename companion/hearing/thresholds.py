@@ -10,7 +10,8 @@ class Kind(Enum):
     OLSEN = auto()
     SHORT_MOVE = auto()  # "pass", "trekker", "ferdig": the hardest to tell from talk
     SHORT_COMMAND = auto()
-    ASKED_ANSWER = auto()
+    ASKED_RANK = auto()  # or number
+    ASKED_WORD = auto()  # a suit, "ja" or "nei": these are often awaited while the table chats
     UNASKED_ANSWER = auto()
 
 
@@ -40,7 +41,8 @@ WITH_SECOND_OPINION = Thresholds(
         Kind.OLSEN: -1.0,
         Kind.SHORT_MOVE: 0.0,
         Kind.SHORT_COMMAND: 1.0,
-        Kind.ASKED_ANSWER: -6.0,
+        Kind.ASKED_RANK: -6.0,
+        Kind.ASKED_WORD: -2.0,
         Kind.UNASKED_ANSWER: 0.0,
     },
     credit_per_phone=0.0,
@@ -57,7 +59,8 @@ VOSK_ALONE = Thresholds(
         Kind.OLSEN: -1.0,
         Kind.SHORT_MOVE: 0.0,
         Kind.SHORT_COMMAND: 1.0,
-        Kind.ASKED_ANSWER: -6.0,
+        Kind.ASKED_RANK: -6.0,
+        Kind.ASKED_WORD: -2.0,
         Kind.UNASKED_ANSWER: 0.0,
     },
     credit_per_phone=0.0,

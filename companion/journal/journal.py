@@ -9,11 +9,12 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from companion import durable
 from companion.errors import MachineFault
 from companion.events.actions import Remark
 from companion.events.records import Decided, Memory, Record, Saved, Shelved, tally_with
 from companion.events.remarks import Fixed
-from companion.journal import archive, current, files
+from companion.journal import archive, current
 
 _MOST_LINES = 5000  # then it is written anew, without the steps that were undone
 
@@ -120,7 +121,7 @@ class Journal:
         try:
             if self._unarchived:
                 past = b"".join(game.line() for game in self._unarchived)
-                files.append(self._folder / archive.FILE_NAME, past)
+                durable.append(self._folder / archive.FILE_NAME, past)
                 self._unarchived.clear()
         except OSError:
             self._fail()
@@ -128,7 +129,7 @@ class Journal:
             if self._is_behind or self._current.lines > _MOST_LINES or not self._path.exists():
                 self._rewrite()
             else:
-                files.append(self._path, self._current.line(fresh))
+                durable.append(self._path, self._current.line(fresh))
                 self._current.lines += 1
         except OSError:
             self._is_behind = True
@@ -138,7 +139,7 @@ class Journal:
         if self._must_set_aside:
             self._set_aside()
             self._must_set_aside = False
-        files.replace(self._path, self._current.whole())
+        durable.replace(self._path, self._current.whole())
         self._current.lines = len(self._current.steps) + 1
         self._is_behind = False
 
@@ -147,7 +148,7 @@ class Journal:
         aside = next(name for name in names if not name.exists())
         try:
             # A copy, so that a second power cut just now still finds a journal.
-            files.replace(aside, self._path.read_bytes())
+            durable.replace(aside, self._path.read_bytes())
         except OSError:
             with suppress(FileNotFoundError):
                 self._path.rename(aside)

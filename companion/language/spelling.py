@@ -5,29 +5,10 @@ import unicodedata
 
 from companion.language.vocabulary import vocabulary
 
-_NUMERALS = [
-    "null",
-    "en",
-    "to",
-    "tre",
-    "fire",
-    "fem",
-    "seks",
-    "sju",
-    "åtte",
-    "ni",
-    "ti",
-    "elleve",
-    "tolv",
-    "tretten",
-    "fjorten",
-    "femten",
-    "seksten",
-    "sytten",
-    "atten",
-    "nitten",
-    "tjue",
-]
+_NUMERALS = (
+    "null en to tre fire fem seks sju åtte ni ti elleve tolv tretten fjorten femten seksten "
+    "sytten atten nitten tjue"
+).split()
 _TOKEN = re.compile(r"[0-9]+(?:[-'’]?er(?:e|en)?\b)?|[^\W\d_]+")
 
 

@@ -7,6 +7,8 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
+from companion.durable import sync_folder
+
 FILE_NAME = "view-key.json"
 VERSION = 1
 _KEY = re.compile(r"[0-9a-f]{64}")
@@ -44,7 +46,7 @@ def write_key(state_dir: Path, key: str) -> bool:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-        _sync_folder(state_dir)
+        sync_folder(state_dir)
     except OSError:
         # On a full disk, the old key must at least not come back at the next start.
         for leftover in (draft, path):
@@ -56,11 +58,3 @@ def write_key(state_dir: Path, key: str) -> bool:
 
 def _open_private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
-
-
-def _sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -12,11 +12,17 @@ from models.recipe.kitchen import HALVES
 
 _PROJECT = Path(__file__).resolve().parents[2]
 # (corpus, shards, lines in each)
-_SHARDS = [("human", 1, 0), ("espeak", 1, 4000), ("piper", 1, 3000), ("kokoro", 8, 500)]
+_SHARDS = [
+    ("human", 1, 0),
+    ("espeak", 1, 4000),
+    ("piper", 1, 3000),
+    ("kokoro", 8, 500),
+    ("announced", 5, 300),
+]
 _STEPS = {
     "all": "fetch the sources, make the speech, train both networks and export them",
     "graph": "rebuild the decoding graph after a change to the phrases or the lexicon",
-    "demo": "speak the demo game",
+    "demo": "speak the demo game and the clips of the tests",
     "trials": "build the recordings that hearing is measured on (needs --speech)",
     "probe": "score the work folder's checkpoints on human words (needs --speech)",
 }
@@ -66,6 +72,7 @@ def main() -> None:
             graph.write_graph(SpeechModel(), args.out / "vosk-nb/graph")
         case "demo":
             demo.speak_game(args.work, _PROJECT / "companion/demo/game.txt")
+            demo.speak_test_clips(args.work, _PROJECT / "tests/hearing/clips/clips.txt")
         case "trials":
             for half in HALVES:
                 print(trials.build(args.work, args.speech, half), flush=True)

@@ -2,8 +2,9 @@
 
 import random
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 
 from companion.errors import BadInput
@@ -51,14 +52,17 @@ def _human(work: Path, _lines: int, _rng: random.Random) -> Iterator[Clip]:
     return human_speech.training_clips(sources.debian_share(work))
 
 
-def _kokoro(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
+def _kokoro(work: Path, lines: int, rng: random.Random, *, apart: bool = False) -> Iterator[Clip]:
+    """Quick running speech, or with `apart` slower announcements."""
     share, kokoro = sources.debian_share(work), synthesis.Kokoro(work)
+    sizes, speeds = ([1, 4, 6, 6], (0.62, 0.9)) if apart else ([1, 2, 3, 4, 4, 5], (0.8, 1.15))
+    source = "announced/kokoro" if apart else "kokoro/mix"
     while lines > 0:
-        said = [training_line(share, 0.7, rng) for _ in range(rng.choice([1, 2, 3, 4, 4, 5]))]
+        said = [training_line(share, 0.8 if apart else 0.7, rng) for _ in range(rng.choice(sizes))]
         lines -= len(said)
-        waves = kokoro.say(said, kokoro.training_style(rng), rng.uniform(0.75, 1.1), rng)
+        waves = kokoro.say(said, kokoro.training_style(rng), rng.uniform(*speeds), rng, apart=apart)
         for line, wave in zip(said, waves, strict=True):
-            yield from make_clips(wave, phones_of(line.ipa), "kokoro/mix")
+            yield from make_clips(wave, phones_of(line.ipa), source)
 
 
 def _piper(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
@@ -93,4 +97,10 @@ def _nearest_to_espeak(text: str) -> str:
     return " ".join(sounds)
 
 
-_MAKERS = {"human": _human, "kokoro": _kokoro, "piper": _piper, "espeak": _espeak}
+_MAKERS: dict[str, Callable[[Path, int, random.Random], Iterator[Clip]]] = {
+    "human": _human,
+    "announced": partial(_kokoro, apart=True),
+    "kokoro": _kokoro,
+    "piper": _piper,
+    "espeak": _espeak,
+}

@@ -1,4 +1,4 @@
-"""Speaks the demo game, in voices that the models were not trained on."""
+"""Speaks the demo game and the tests' clips, in voices that the models were not trained on."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ import soundfile
 
 from models.recipe.clips import RATE
 from models.recipe.held_out_voices import HeldOutVoices
-from models.recipe.kitchen import levelled
+from models.recipe.kitchen import levelled, with_pauses
 
 _VOICES = ("af_bella", "im_nicola")
 
@@ -18,7 +18,21 @@ def speak_game(work: Path, transcript: Path) -> None:
     lines = re.findall(r"^@(\d+) ([^#\n]+)", transcript.read_text("utf-8"), re.MULTILINE)
     seconds = int(lines[-1][0]) + 3
     game = np.random.default_rng(0).normal(0, 2e-4, seconds * RATE).astype(np.float32)
-    for number, (start, text) in enumerate(lines):
-        wave = levelled(voices.say(_VOICES[number % len(_VOICES)], text.strip()))
-        game[int(start) * RATE :][: len(wave)] += wave * 2
+    for number, voice in enumerate(_VOICES):
+        mine = lines[number :: len(_VOICES)]
+        waves = voices.say(voice, [text.strip() for _, text in mine])
+        for (start, _), wave in zip(mine, waves, strict=True):
+            game[int(start) * RATE :][: len(wave)] += levelled(wave) * 2
     soundfile.write(transcript.with_suffix(".opus"), game, RATE, "OPUS", format="OGG")
+
+
+def speak_test_clips(work: Path, listing: Path) -> None:
+    """`listing` has a voice and a text on each line. The clips are saved beside it."""
+    voices = HeldOutVoices(work)
+    lines = re.findall(r"^(\w+) +(.+)", listing.read_text("utf-8"), re.MULTILINE)
+    for voice in dict(lines):
+        texts = [text for speaker, text in lines if speaker == voice]
+        (folder := listing.parent / voice).mkdir(exist_ok=True)
+        for text, wave in zip(texts, voices.say(voice, texts), strict=True):
+            path = folder / f"{text.replace(',', '').replace(' ', '-')}.opus"
+            soundfile.write(path, with_pauses([levelled(wave)], 0.1), RATE, "OPUS", format="OGG")

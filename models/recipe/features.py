@@ -36,7 +36,8 @@ def kaldi_bank(bin_hz: _Hertz) -> NDArray[np.float32]:
 
     lowest, highest = to_mel(np.array([KALDI_LOW_HZ, KALDI_HIGH_HZ], float))
     edges, step = np.linspace(lowest, highest, KALDI_BANDS + 2, retstep=True)
-    return (1 - np.abs(to_mel(bin_hz)[:, None] - edges[1:-1]) / step).clip(0).astype(np.float32)
+    triangles = 1 - np.abs(to_mel(bin_hz)[:, None] - edges[1:-1]) / step
+    return np.asarray(triangles.clip(0), dtype=np.float32)
 
 
 @cache
@@ -53,7 +54,7 @@ def kaldi_fbank(waves: Tensor, rng: Rng | None = None) -> Tensor:
     banks = torch.from_numpy(kaldi_bank(np.linspace(0, 8000, 257)))
     if rng:
         banks = _warped_banks(kaldi_bank, 257)[rng.integers(len(_WARPS), size=len(waves))]
-    return ((spectrum.real**2 + spectrum.imag**2) @ banks).clamp(min=1).log()  # type: ignore[no-any-return]
+    return torch.log(((spectrum.real**2 + spectrum.imag**2) @ banks).clamp(min=1))
 
 
 def whisper_mel(waves: Tensor, rng: Rng) -> Tensor:

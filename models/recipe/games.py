@@ -6,27 +6,8 @@ from companion.rules.cards import DECK, Card, Rank, Suit
 
 _PLAYERS = 3
 _CARDS = 5
-_RANK_WORDS = dict(
-    zip(
-        Rank,
-        [
-            "to",
-            "tre",
-            "fire",
-            "fem",
-            "seks",
-            "sju",
-            "åtte",
-            "ni",
-            "ti",
-            "knekt",
-            "dame",
-            "konge",
-            "ess",
-        ],
-        strict=True,
-    )
-)
+_WORDS = "to tre fire fem seks sju åtte ni ti knekt dame konge ess"
+_RANK_WORDS = dict(zip(Rank, _WORDS.split(), strict=True))
 
 
 def announcements(rng: random.Random) -> list[str]:

@@ -50,7 +50,7 @@ class FrozenEncoder:
         )
         query, key, value = (
             functional.linear(normal, *self._of(f"{name}self_attn.{part}_proj"))
-            .unflatten(2, (-1, _HEAD_WIDTH))
+            .view(*frames.shape[:2], -1, _HEAD_WIDTH)
             .transpose(1, 2)
             for part in "qkv"
         )

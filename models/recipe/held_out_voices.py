@@ -2,7 +2,9 @@
 
 import random
 import zlib
+from collections.abc import Sequence
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +13,9 @@ from models.recipe import synthesis
 from models.recipe.clips import RATE, Wave, to_mono_16k, trim
 from models.recipe.script import pronounce
 
-# A child-like voice is a woman's, spoken slowly and played this much faster: pitch and formants rise.
+# A child-like voice is a woman's played this much faster: pitch and formants rise.
 CHILD_FACTORS = {"af_sky": 1.25, "hf_beta": 1.2, "ef_dora": 1.3}
+_IN_ONE_GO = 8
 ESPEAK_VOICES = synthesis.ESPEAK_TEST_VOICES[:2]
 VOICES = (*synthesis.KOKORO_TEST_VOICES, *ESPEAK_VOICES)
 
@@ -31,20 +34,26 @@ class HeldOutVoices:
     def _kokoro(self) -> synthesis.Kokoro:
         return synthesis.Kokoro(self._work)
 
-    def say(self, voice: str, text: str) -> Wave:
-        path = self._work / "said" / voice / f"{zlib.crc32(text.encode()):08x}.npy"
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            np.save(path, trim(self._synthesise(voice, text)))
-        wave: Wave = np.load(path)
-        return wave
+    def say(self, voice: str, texts: Sequence[str]) -> list[Wave]:
+        """Kokoro adds stray syllables to a lone short phrase, so several are said in one go."""
+        folder = self._work / "said" / voice
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = {text: folder / f"{zlib.crc32(text.encode()):08x}.npy" for text in texts}
+        missing = [text for text, path in paths.items() if not path.exists()]
+        groups = ceil(len(missing) / _IN_ONE_GO)
+        for group in (missing[first::groups] for first in range(groups)):
+            for text, wave in zip(group, self._synthesise(voice, group), strict=True):
+                np.save(paths[text], trim(wave))
+        return [np.load(paths[text]) for text in texts]
 
-    def _synthesise(self, voice: str, text: str) -> Wave:
-        rng = random.Random(voice + text)
-        line = pronounce(text, rng)
+    def _synthesise(self, voice: str, texts: list[str]) -> list[Wave]:
+        rng = random.Random(voice + texts[0])
+        lines = [pronounce(text, rng) for text in texts]
         if voice in ESPEAK_VOICES:
-            return synthesis.espeak_say(line, voice, rng)
+            return [synthesis.espeak_say(line, voice, rng) for line in lines]
         factor = CHILD_FACTORS.get(voice, 1)
-        speed = rng.uniform(0.85, 1.05) / factor
-        (wave,) = self._kokoro.say([line], self._kokoro.styles[voice], speed, rng)
-        return to_mono_16k(wave, int(RATE * factor))
+        speed = rng.uniform(0.7, 0.85) / factor**0.7
+        filler = pronounce("så", rng)
+        style = self._kokoro.styles[voice]
+        waves = self._kokoro.say([filler, *lines, filler], style, speed, rng, apart=True)
+        return [to_mono_16k(wave, int(RATE * factor)) for wave in waves[1:-1]]

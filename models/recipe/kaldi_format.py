@@ -54,10 +54,8 @@ def transition_model() -> bytes:
     topology = encode("<Topology>", phones, 1, units + 2, hub, *states, -1, 0, "</Topology>")
     triples = [encode(phone, unit + 1, unit) for phone, unit in TRANSITION_STATES]
     log_probs = Tensor([0] + [np.log(0.5)] * 2 * len(triples))
-    return encode(
-        *("<TransitionModel>", topology, "<Triples>", len(triples), *triples, "</Triples>"),
-        *("<LogProbs>", log_probs, "</LogProbs>", "</TransitionModel>"),
-    )
+    head = encode("<TransitionModel>", topology, "<Triples>", len(triples), *triples, "</Triples>")
+    return head + encode("<LogProbs>", log_probs, "</LogProbs>", "</TransitionModel>")
 
 
 class Nnet3:
@@ -83,21 +81,10 @@ class Nnet3:
         return self._add(kind, source, "<Dim>", width, *statistics)
 
     def batch_norm(self, source: str, width: int, mean: Tensor, variance: Tensor) -> str:
-        return self._add(
-            "BatchNormComponent",
-            source,
-            *("<Dim>", width, "<BlockDim>", len(mean), "<Epsilon>", 1e-5, "<TargetRms>", 1.0),
-            *(
-                "<TestMode>",
-                True,
-                "<Count>",
-                double(1),
-                "<StatsMean>",
-                mean,
-                "<StatsVar>",
-                variance,
-            ),
-        )
+        shape = encode("<Dim>", width, "<BlockDim>", len(mean))
+        mode = encode("<Epsilon>", 1e-5, "<TargetRms>", 1.0, "<TestMode>", True)
+        statistics = encode("<Count>", double(1), "<StatsMean>", mean, "<StatsVar>", variance)
+        return self._add("BatchNormComponent", source, shape, mode, statistics)
 
     def copy(self, source: str, width: int) -> str:
         return self._add("NoOpComponent", source, "<Dim>", width, "<BackpropScale>", 1.0)
@@ -105,7 +92,6 @@ class Nnet3:
     def acoustic_model(self, output: str) -> bytes:
         nodes = [*self._nodes, f"output-node name=output input={output} objective=linear"]
         config = ("\n" + "\n".join(nodes) + "\n\n").encode()
-        return encode(
-            *("<Nnet3>", config, "<NumComponents>", len(self._components), *self._components),
-            *("</Nnet3>", "<LeftContext>", 0, "<RightContext>", 0, "<Priors>", Tensor()),
-        )
+        parts = encode("<NumComponents>", len(self._components), *self._components)
+        network = encode("<Nnet3>", config, parts, "</Nnet3>")
+        return network + encode("<LeftContext>", 0, "<RightContext>", 0, "<Priors>", Tensor())

@@ -64,7 +64,7 @@ def beep(rng: Rng) -> Wave:
 def _read(path: Path, seconds: int) -> Wave:
     with soundfile.SoundFile(path) as file:
         wave = to_mono_16k(file.read(seconds * file.samplerate, dtype="float32"), file.samplerate)
-    return wave / (np.abs(wave).max() + np.float32(1e-6))
+    return wave / np.float32(np.abs(wave).max() + 1e-6)
 
 
 def _retuned(wave: Wave, rng: Rng, spread: float = 0.4) -> Wave:
@@ -123,13 +123,13 @@ def _scatter(events: Sequence[Wave], rng: Rng) -> Wave:
         start = rng.integers(LENGTH - len(event))
         gain = 10 ** rng.uniform(-0.8, 0) / (np.abs(event).max() + 1e-6)
         wave[start : start + len(event)] += event * gain
-    return wave / wave.std()
+    return wave / np.float32(wave.std())
 
 
 def _in_rooms(noises: Sequence[Wave], rooms: Sequence[Wave], rng: Rng) -> Wave:
     heard = np.stack(
         [
-            signal.oaconvolve(noise, rooms[rng.integers(len(rooms))])[:LENGTH]
+            signal.oaconvolve(noise, rooms[int(rng.integers(len(rooms)))])[:LENGTH]
             if rng.random() < 0.75
             else noise
             for noise in noises

@@ -74,6 +74,7 @@ def _best(log_probs: Tensor, words: Sequence[str]) -> str:
     blank = log_probs[:, : PHONES.start].logsumexp(1, keepdim=True)
     frames = torch.cat([blank, log_probs[:, PHONES.start :]], 1)[:, None].expand(-1, len(words), -1)
     targets = torch.tensor([unit - BLANK for phones in spelt for unit in phones])
-    lengths = [len(phones) for phones in spelt]
-    costs = functional.ctc_loss(frames, targets, [len(frames)] * len(words), lengths, 0, "none")
+    lengths = torch.tensor([len(phones) for phones in spelt])
+    durations = torch.full_like(lengths, len(frames))
+    costs = functional.ctc_loss(frames, targets, durations, lengths, 0, "none")
     return words[int(np.argmin(costs.numpy()))]

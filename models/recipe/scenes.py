@@ -17,7 +17,8 @@ CORPUS_SHARES = {
     "tuxpaint": 0.25,
     "asterisk": 0.10,
     "klettres": 0.07,
-    "kokoro": 0.26,
+    "kokoro": 0.13,
+    "announced": 0.17,
     "piper": 0.09,
     "espeak": 0.06,
     "recorded": 0.15,  # only with --recordings

@@ -65,6 +65,8 @@ def _session(model: Path | bytes) -> onnxruntime.InferenceSession:
 class Kokoro:
     def __init__(self, work: Path) -> None:
         model = onnx.load(sources.kokoro_file("onnx/model.onnx"))
+        (speed,) = (value for value in model.graph.input if value.name == "speed")
+        speed.type.tensor_type.shape.dim[0].dim_param = "symbols"  # it divides their durations
         model.graph.output.add().name = _KOKORO_DURATIONS
         self._network = _session(model.SerializeToString())
         tokenizer = json.loads(sources.kokoro_file("tokenizer.json").read_bytes())
@@ -81,21 +83,30 @@ class Kokoro:
         return np.asarray((1 - mix) * self.styles[first] + mix * self.styles[second])
 
     def say(
-        self, lines: Sequence[Line], style: Wave, speed: float, rng: random.Random
+        self, lines: Sequence[Line], style: Wave, speed: float, rng: random.Random, *, apart: bool
     ) -> list[Wave]:
-        """One wave a line. Lines are said in one go, since every run pays for silent ends."""
-        codes, stops = [0], []
+        """One wave a line. Lines are said in one go, since every run pays for silent ends.
+
+        Kokoro runs them together. `apart` draws out each line's last syllable, as someone does
+        who announces a card.
+        """
+        codes, stops, stretches = [0], [], [0.8]
         for line in lines:
             spelt = _respell(line.ipa, _FOR_KOKORO, rng) + rng.choice("...!!?") + " "
             codes += [self._codes[symbol] for symbol in spelt if symbol in self._codes]
             stops.append(len(codes) - 2)
+            stretches += [1] * (len(codes) - len(stretches))
+            # Its sound runs a symbol ahead: the stop is the last phone, the space the next one.
+            stretches[-4:] = [rng.uniform(1.1, 1.6)] * 2 + [2.2, 1.2]
         codes[-1] = 0
+        stretches[-2:] = [0.8, 0.6]
+        speeds = speed / np.array(stretches if apart else [1] * len(codes))
         wave, durations = self._network.run(
             None,
             {
                 "input_ids": np.array([codes]),
                 "style": style[len(codes) // len(lines)][None],
-                "speed": np.array([speed], np.float32),
+                "speed": speeds.astype(np.float32),
             },
         )
         wave = to_mono_16k(wave.ravel(), 24000)

@@ -72,8 +72,8 @@ class _Builder:
         for row in (row for row in self._rows if row.meaning.startswith("rank:")):
             rank = levelled(trim(read_whole(row.path)))
             for voice in _SPLICE_VOICES:
-                for suit in Suit:
-                    parts = [levelled(self._voices.say(voice, suit)), rank]
+                for suit, said in zip(Suit, self._voices.say(voice, list(Suit)), strict=True):
+                    parts = [levelled(said), rank]
                     wave = with_pauses(parts, 0.7, rng.uniform(0.02, 0.12))
                     wave = self._kitchen.heard(wave) if in_kitchen else wave
                     yield replace(
@@ -101,14 +101,14 @@ class _Builder:
             said = self._phrases(voice, ["olsen", "olsen", "ett kort igjen"] * 6)
             yield from self._recording(f"calls/{voice}", said, rng, (1.0, 2.5))
 
-    def _phrases(self, voice: str, texts: Iterable[str]) -> list[_Said]:
+    def _phrases(self, voice: str, texts: Sequence[str]) -> list[_Said]:
         said = []
-        for text in texts:
+        for text, wave in zip(texts, self._voices.say(voice, texts), strict=True):
             reading = parse(text)
             assert reading
             meaning = ", ".join(labels(reading.meanings))
             row = Row(Path(), text, meaning, speaker_name(voice), kind="synthetic")
-            said.append((row, self._voices.say(voice, text)))
+            said.append((row, wave))
         return said
 
     def chatter(self) -> Iterator[Row]:
@@ -117,7 +117,8 @@ class _Builder:
         for number, voice in enumerate(VOICES):
             mine = lines[HALVES.index(self._half) :: 2][number % 3 :: 3]
             row = Row(Path(), "", TALK, speaker_name(voice), kind="synthetic")
-            said = [(replace(row, text=text), self._voices.say(voice, text)) for text in mine]
+            rows = [replace(row, text=text) for text in mine]
+            said = list(zip(rows, self._voices.say(voice, mine), strict=True))
             yield from self._recording(f"chatter/{voice}-kitchen", said, rng, (0.8, 1.5))
             yield from self._recording(f"chatter/{voice}-quiet", said, rng, (0.8, 1.5), noisy=False)
 

@@ -7,10 +7,11 @@ from random import Random
 
 import pytest
 
+from companion import durable
 from companion.errors import MachineFault
 from companion.events.remarks import Fixed
 from companion.events.state import Phase, Preferences, TallyRow
-from companion.journal import archive, files
+from companion.journal import archive
 from companion.journal.journal import Journal, default_state_dir
 from companion.referee import thresholds
 from companion.rules.house import HouseRules
@@ -177,7 +178,7 @@ def test_a_cut_between_archive_and_journal_counts_the_game_once(tmp_path, monkey
 
     play(tmp_path, *WON_BY_ONE)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(files, "replace", cut)
+        patch.setattr(durable, "replace", cut)
         play(tmp_path, "ruter to")
     assert len(archive.read_history(tmp_path).games) == 1
     play(tmp_path, "ruter to")

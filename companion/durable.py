@@ -19,7 +19,7 @@ def append(path: Path, data: bytes) -> None:
                 file.truncate(size)
             raise
     if not size:
-        _sync_folder(path.parent)
+        sync_folder(path.parent)
 
 
 def replace(path: Path, data: bytes) -> None:
@@ -34,10 +34,10 @@ def replace(path: Path, data: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise
-    _sync_folder(path.parent)
+    sync_folder(path.parent)
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

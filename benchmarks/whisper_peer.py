@@ -1,0 +1,107 @@
+"""Cards right and processor time on one recorded game, beside faster-whisper tiny.
+
+Both run on one thread. Olsen hears the whole recording; faster-whisper is handed the utterances.
+It gets Norwegian set, the vocabulary as its prompt, and its text matched to the nearest phrase.
+"""
+
+import argparse
+import time
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from ctranslate2.converters import TransformersConverter
+from faster_whisper import WhisperModel
+
+from companion.evaluation.manifest import Row, read_manifest
+from companion.evaluation.trials import run_trials
+from companion.events.labels import labels
+from companion.hearing.ear import Ear
+from companion.hearing.recordings import read_whole
+from companion.hearing.sound import RATE
+from companion.language.parser import parse
+from companion.language.spelling import words_of
+from companion.rules.cards import Suit
+from companion.settings import Settings
+
+_RANKS = "to tre fire fem seks sju syv åtte ni ti knekt dame konge ess"
+_OTHERS = ("olsen", "ett kort igjen", "trekker", "jeg trekker", "pass", "bank i bordet")
+_PROMPT = ", ".join([*Suit, *_RANKS.split(), *_OTHERS, "jeg legger", "vrir til"]) + "."
+_CONTEXT_S = 0.25
+
+_Result = tuple[list[list[str]], float]  # the labels for each utterance, and processor seconds
+
+
+def phrases() -> list[str]:
+    cards = [f"{suit} {rank}" for suit in Suit for rank in _RANKS.split()]
+    cards += [f"{suit} åtte vrir til {named}" for suit in Suit for named in Suit]
+    starts, ends = ("", "jeg legger "), ("", " olsen", " ett kort igjen")
+    return [*_OTHERS, *(start + card + end for start in starts for card in cards for end in ends)]
+
+
+def whisper(folder: Path, rows: Sequence[Row], beam: int) -> _Result:
+    if not folder.exists():
+        copied = ["tokenizer.json", "preprocessor_config.json"]
+        converter = TransformersConverter("openai/whisper-tiny", copy_files=copied)
+        converter.convert(str(folder), quantization="int8")
+    model = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=1)
+    game, known = read_whole(rows[0].path), phrases()
+    heard, seconds = [], 0.0
+    for row in rows:
+        assert row.start is not None and row.end is not None
+        clip = game[int((row.start - _CONTEXT_S) * RATE) : int((row.end + _CONTEXT_S) * RATE)]
+        started = time.process_time()
+        segments, _ = model.transcribe(
+            clip,
+            language="no",
+            initial_prompt=_PROMPT,
+            beam_size=beam,
+            temperature=0,
+            without_timestamps=True,
+            max_new_tokens=20,
+        )
+        text = " ".join(words_of(" ".join(segment.text for segment in segments)))
+        seconds += time.process_time() - started
+        reading = parse(get_close_matches(text, known, n=1, cutoff=0)[0])
+        heard.append(labels(reading.meanings) if reading else [])
+    return heard, seconds
+
+
+def olsen(rows: Sequence[Row], second_opinion: str) -> _Result:
+    ear = Ear(Settings().models_dir, second_opinion)
+    if second_opinion == "on" and not ear.second_opinion:
+        raise SystemExit(ear.second_opinion_absent)
+    trials = list(run_trials(ear, rows, lambda _: None))
+    return [trial.heard() for trial in trials], sum(trial.cpu_seconds for trial in trials)
+
+
+def cards_in(said: list[str]) -> list[str]:
+    return [label for label in said if label.startswith("card:")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("manifest", type=Path, help="with start and end; its first file is used")
+    parser.add_argument("--peer", type=Path, default=Path("build/faster-whisper-tiny"))
+    args = parser.parse_args()
+    everything = read_manifest(args.manifest)
+    rows = [row for row in everything if row.path == everything[0].path]
+    results = {
+        "faster-whisper tiny, greedy": whisper(args.peer, rows, 1),
+        "faster-whisper tiny, beam 5": whisper(args.peer, rows, 5),
+        "Olsen with the second opinion": olsen(rows, "on"),
+        "Olsen on Vosk alone": olsen(rows, "off"),
+    }
+    greedy, beam = (seconds for _, seconds in list(results.values())[:2])
+    print(f"{len(rows)} utterances, {rows[0].kind}, {rows[0].speaker}, {rows[-1].end:.0f} s")
+    for name, (heard, seconds) in results.items():
+        pairs = [(cards_in(r.expected), cards_in(h)) for r, h in zip(rows, heard, strict=True)]
+        right = [said == got for said, got in pairs if said]
+        print(
+            f"{name:32}{sum(right)} of {len(right)} cards right, {seconds:5.1f} s of CPU, "
+            f"{seconds / greedy:.2f} of greedy's, {seconds / beam:.2f} of beam 5's"
+        )
+
+
+if __name__ == "__main__":
+    main()
