@@ -10,9 +10,9 @@ import numpy as np
 
 from companion.errors import MachineFault
 from companion.hearing.gate import Gate
-from companion.hearing.graph import UNKNOWN, write_graph
+from companion.hearing.graph import write_graph
 from companion.hearing.sound import RATE, Samples, Span
-from companion.hearing.speech_model import Margins, SpeechModel
+from companion.hearing.speech_model import UNKNOWN, Margins, SpeechModel
 
 LATTICE_BEAM = 9.0  # how far behind the best path a reading is still reported
 _ALTERNATIVES = 16
@@ -25,6 +25,13 @@ _CURE = "Install olsen-companion again, or correct the model's path in the setti
 class Opinion:
     margins: Margins
     floor: float  # no reading that is left out fits better than this
+    inside_talk: float  # the best margin of a move with other talk before or after it
+
+    @classmethod
+    def of(cls, margins: Margins, floor: float) -> "Opinion":
+        whole = {words: margin for words, margin in margins.items() if UNKNOWN not in words}
+        parts = (margin for words, margin in margins.items() if UNKNOWN in words)
+        return cls(whole, floor, max(parts, default=floor))
 
     def margin(self, words: tuple[str, ...]) -> float:
         return self.margins.get(words, self.floor)
@@ -96,11 +103,11 @@ class FirstOpinion:
 def _opinion(alternatives: list[dict[str, Any]]) -> Opinion:
     scores = {tuple(a["text"].split()): a["confidence"] for a in reversed(alternatives)}
     if not scores:
-        return Opinion({}, -LATTICE_BEAM)
+        return Opinion.of({}, -LATTICE_BEAM)
     full = len(alternatives) == _ALTERNATIVES
     unlisted = min(scores.values()) if full else max(scores.values()) - LATTICE_BEAM
     talk = max(scores.pop((UNKNOWN,), unlisted), scores.pop((), unlisted))
-    return Opinion({words: score - talk for words, score in scores.items()}, unlisted - talk)
+    return Opinion.of({words: score - talk for words, score in scores.items()}, unlisted - talk)
 
 
 def _pcm(samples: Samples) -> bytes:

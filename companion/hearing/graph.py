@@ -1,4 +1,4 @@
-"""Vosk's decoding graph: one game phrase, or any other talk as the single word [unk].
+"""Vosk's decoding graph: a game phrase, other talk as the word [unk], or a move inside talk.
 
 Kaldi sees two "phones", silence and word. The real phones are HMM states of the word, with no
 self-loops. That gives exact word times, and keeps the lattice small although talk may be any
@@ -9,10 +9,9 @@ import struct
 from collections import defaultdict
 from pathlib import Path
 
-from companion.hearing.speech_model import TALK_COST, SpeechModel
+from companion.hearing.speech_model import BESIDE_COST, TALK_COST, UNKNOWN, SpeechModel
 from companion.language.phones import BLANK, PHONES, SILENCE, UNITS
 
-UNKNOWN = "[unk]"
 SILENCE_PHONE = 1
 WORD_PHONE = 2
 # (Kaldi phone, network output), in the order that numbers the transitions.
@@ -118,12 +117,25 @@ class _Builder:
         return self._states[key]
 
     def _add_talk(self) -> None:
-        talking, talked = self._state("talking"), self._state("talked")
-        self._arc(self._state(("start", 0)), talking, 0, self._labels[UNKNOWN])
+        start, talked, model = self._state(("start", 0)), self._state("talked"), self._model
         self._arc(talked, talked, _SILENT_FRAME)
-        # Dearer than silence after the word, so that a pause still ends the utterance.
-        self._arc(talking, talking, _goes_on(SILENCE), cost=0.02)
-        for unit in (BLANK, *PHONES):
-            cost = 0 if unit == BLANK else TALK_COST
-            self._arc(talking, talking, _goes_on(unit), cost=cost)
-            self._arc(talking, talked, _ends_word(unit), cost=cost)
+        self._arc(start, self._talk(talked, 0), 0, self._labels[UNKNOWN])
+        self._arc(start, self._talk(model.before_a_move, 2), 0, self._labels[UNKNOWN], BESIDE_COST)
+        for state in sorted(model.after_a_move):
+            after = self._state(("start", state))
+            self._arc(after, self._talk(talked, 2), 0, self._labels[UNKNOWN], BESIDE_COST)
+
+    def _talk(self, after: int, phones_to_go: int) -> int:
+        """A state in talk that goes on for at least so many more phone frames."""
+        key = ("talk", after, phones_to_go)
+        if key not in self._states:
+            here = self._state(key)
+            further = self._talk(after, phones_to_go - 1) if phones_to_go else here
+            self._arc(here, here, _goes_on(BLANK))
+            # Dearer than silence after the word, so that a pause still ends the utterance.
+            self._arc(here, here, _goes_on(SILENCE), cost=0.02)
+            for phone in PHONES:
+                self._arc(here, further, _goes_on(phone), cost=TALK_COST)
+            for unit in () if phones_to_go else (BLANK, *PHONES):
+                self._arc(here, after, _ends_word(unit), cost=TALK_COST * (unit != BLANK))
+        return self._states[key]

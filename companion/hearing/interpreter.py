@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 SHORTEST_S = 0.12
 LONGEST_S = 8.0
 SLOWEST_SECOND_OPINION_S = 0.45  # for one card; beyond it the tick would feel late
-_CONTEXT_S = 0.24  # heard on both sides of an utterance
+_CONTEXT_BEFORE_S = 0.24
+_CONTEXT_AFTER_S = 0.36  # about all that there is when Vosk reports the pause
 # Longer speech that Vosk finds nothing in is talk, and not worth the second opinion's time.
 _ALWAYS_ASK_UNDER_S = 1.6
 
@@ -65,7 +66,7 @@ class Interpreter:
         """`first` is Vosk's opinion, if it has read this span. Only sound `within` is used."""
         if not SHORTEST_S <= span.seconds <= LONGEST_S:
             return TALK
-        start, end = span.start - _CONTEXT_S, span.end + _CONTEXT_S
+        start, end = span.start - _CONTEXT_BEFORE_S, span.end + _CONTEXT_AFTER_S
         if within:
             start, end = max(start, within.start), min(end, within.end)
         samples = self._sound.during(start, end)

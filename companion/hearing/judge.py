@@ -1,12 +1,13 @@
 """Two opinions to one verdict: take it, "not made out", or ignore it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
+from operator import attrgetter, methodcaller
 
 from companion.events import meanings as m
 from companion.events.inputs import Reading
-from companion.events.labels import labels
 from companion.hearing.first_opinion import Opinion
 from companion.hearing.speech_model import SpeechModel, Words
 from companion.hearing.thresholds import Kind, Thresholds
@@ -72,9 +73,14 @@ class Judge:
         self, first: Opinion, second: Opinion | None, asked: m.Asked | None, limits: Thresholds
     ) -> list[tuple[float, Reading]]:
         """The best wording of each meaning, with its score above what it needs."""
+
+        def weighted(of: Callable[[Opinion], float]) -> float:
+            return limits.first_weight * of(first) + (
+                limits.second_weight * of(second) if second else 0
+            )
+
         margins = {
-            words: limits.first_weight * first.margin(words)
-            + (limits.second_weight * second.margin(words) if second else 0)
+            words: weighted(methodcaller("margin", words))
             for words in (*first.margins, *(second.margins if second else ()))
         }
         scored = []
@@ -83,13 +89,18 @@ class Judge:
             if reading.meanings:
                 phones = sum(len(next(iter(self._speech.sounds[word]))) for word in words)
                 needed = limits.needed[_kind(reading, phones, asked)]
-                scored.append((margins[words] + limits.credit_per_phone * phones - needed, reading))
-        best: dict[tuple[str, ...], tuple[float, Reading]] = {}
-        for score, reading in sorted(scored, key=lambda pair: -pair[0]):
-            best.setdefault(
-                tuple(labels(reading.meanings[:1] if reading.is_bare_answer else reading.meanings)),
-                (score, reading),
-            )
+                score = margins[words] + limits.credit_per_phone * phones - needed
+                scored.append((score, margins[words], reading))
+        if not scored:
+            return []
+        scored.sort(key=lambda entry: -entry[0])
+        top, margin, _ = scored[0]
+        # A move is a whole utterance: "har du spar fem" fits far better as talk and then a card.
+        whole = margin - weighted(attrgetter("inside_talk")) + limits.beside_slack
+        best: dict[tuple[m.Meaning, ...], tuple[float, Reading]] = {}
+        for score, _, reading in scored:
+            same = reading.meanings[:1] if reading.is_bare_answer else reading.meanings
+            best.setdefault(same, (score - max(0, top - whole), reading))
         return list(best.values())
 
     def _parse(self, words: Words) -> Reading:

@@ -23,10 +23,11 @@ class OwnSentence:
 
 
 class OwnVoice:
-    """Times are on the table's clock."""
+    """It is told times on the table's clock, which runs on through breaks in the stream."""
 
     def __init__(self) -> None:
         self._sentences: deque[OwnSentence] = deque(maxlen=16)
+        self.clock_offset = 0.0
 
     def speaks(self, began: float, ended: float, text: str) -> None:
         self._sentences.append(OwnSentence(Span(began, ended + ECHO_S), frozenset(words_of(text))))
@@ -39,8 +40,10 @@ class OwnVoice:
         )
 
     def during(self, span: Span) -> list[OwnSentence]:
+        """Takes and gives the stream's times."""
+        offset = self.clock_offset
         return [
-            sentence
+            replace(sentence, span=Span(sentence.span.start - offset, sentence.span.end - offset))
             for sentence in self._sentences.copy()  # another thread may be adding to it
-            if sentence.span.start < span.end and span.start < sentence.span.end
+            if sentence.span.start < span.end + offset and span.start + offset < sentence.span.end
         ]

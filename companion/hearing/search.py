@@ -1,5 +1,6 @@
 """The game phrases that best fit a network's phone probabilities: CTC prefix beam search."""
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from heapq import nlargest
 from math import exp, log
@@ -7,10 +8,18 @@ from math import exp, log
 import numpy as np
 
 from companion.hearing.sound import Samples
-from companion.hearing.speech_model import TALK_COST, Margins, SpeechModel, Words
+from companion.hearing.speech_model import (
+    BESIDE_COST,
+    TALK_COST,
+    UNKNOWN,
+    Margins,
+    SpeechModel,
+    Words,
+)
 from companion.language.phones import BLANK, PHONES, SILENCE
 
 _WIDTH = 48
+_SHORTEST_TALK = 2  # frames with a phone
 _BEAM = exp(-16)
 _FAINTEST_PHONE = exp(-13)
 _HOPELESS = exp(-45)  # relative to talk
@@ -27,6 +36,7 @@ class _Node:
 
 
 _Prefix = tuple[Words, _Node]
+_Beam = dict[_Prefix, list[float]]
 _Step = tuple[Words, _Node, float]  # words that are finished, the new place, a factor
 
 
@@ -42,20 +52,29 @@ class Search:
         talk = np.maximum(rest, log_probs[:, PHONES.start :].max(axis=1) - TALK_COST)
         odds = np.exp(log_probs - talk[:, None], dtype=np.float64)
         # For each prefix: the odds with a blank last, and with its phone last.
-        beam: dict[_Prefix, list[float]] = {((), self._root(0)): [1.0, 0.0]}
-        for frame in odds.tolist():
+        beam: _Beam = {((), self._root(0)): [1.0, 0.0]}
+        spoken = np.cumsum(talk > rest).tolist()  # frames with a phone, so far
+        beside, totals = exp(-BESIDE_COST), dict[Words, float]()
+        for number, frame in enumerate(odds.tolist()):
             beam = self._advance(beam, frame)
-        totals: dict[Words, float] = {}
-        for (words, node), both in beam.items():
-            for word, cost, state in node.ends:
-                if state in self._speech.word_graph.finals:
-                    whole = (*words, word)
-                    totals[whole] = max(totals.get(whole, 0), sum(both) * exp(node.cost - cost))
+            if spoken[number] >= _SHORTEST_TALK:
+                beam[(UNKNOWN,), self._root(self._speech.before_a_move)] = [beside, 0.0]
+            if spoken[-1] - spoken[number] >= _SHORTEST_TALK:
+                for words, total in self._finished(beam, self._speech.after_a_move):
+                    cut = (*words, UNKNOWN)
+                    totals[cut] = max(totals.get(cut, 0), total * beside)
+        for words, total in self._finished(beam, self._speech.word_graph.finals):
+            totals[words] = max(totals.get(words, 0), total)
         return {words: log(total) for words, total in totals.items()}
 
-    def _advance(
-        self, beam: dict[_Prefix, list[float]], frame: list[float]
-    ) -> dict[_Prefix, list[float]]:
+    @staticmethod
+    def _finished(beam: _Beam, finals: Container[int]) -> Iterator[tuple[Words, float]]:
+        for (words, node), both in beam.items():
+            for word, cost, state in node.ends:
+                if state in finals:
+                    yield (*words, word), sum(both) * exp(node.cost - cost)
+
+    def _advance(self, beam: _Beam, frame: list[float]) -> _Beam:
         rest = frame[SILENCE] + frame[BLANK]
         following = {
             prefix: [(blank + sounding) * rest, sounding * frame[prefix[1].phone]]

@@ -40,7 +40,7 @@ class SecondOpinion:
 
     def read(self, samples: Samples) -> Opinion:
         margins = self._search.margins(self.log_probs(samples))
-        return Opinion(margins, max(margins.values(), default=-30) - _UNLISTED_BEHIND)
+        return Opinion.of(margins, max(margins.values(), default=-30) - _UNLISTED_BEHIND)
 
     def seconds_for_a_card(self) -> float:
         """Processor time, so that a machine that is busy booting is not taken for a slow one."""

@@ -11,8 +11,10 @@ Words = tuple[str, ...]
 # How much better each reading fits the sound than any other talk would, in nats.
 Margins = dict[Words, float]
 
+UNKNOWN = "[unk]"  # other talk, alone or beside a move
 WORD_COST = 0.7  # keeps short optional words from being read into noise
 ANOTHER_MOVE_COST = 3.0  # most utterances hold one move
+BESIDE_COST = 1.0  # for reading a move as only a part of what was said
 TALK_COST = 1.0  # for each frame with a phone in it, when the sound is read as other talk
 
 _SOUND_OF_LETTER = str.maketrans({"o": "u", "u": "ʉ", "å": "o", "c": "k", "x": "ks", "é": "e"})
@@ -24,7 +26,8 @@ class SpeechModel:
         self.word_graph = self.grammar.word_graph
         words = {word for arcs in self.word_graph.arcs for word in arcs}
         self.has_own_words = self.word_graph != grammar_for(()).word_graph
-        self._after_a_move = {n for n in self.word_graph.finals if "og" in self.word_graph.arcs[n]}
+        self.after_a_move = {n for n in self.word_graph.finals if "og" in self.word_graph.arcs[n]}
+        self.before_a_move = self.word_graph.arcs[min(self.after_a_move)]["og"]
         self.sounds = {
             word: {
                 phones: cost + WORD_COST for phones, cost in pronunciations(_entry(word)).items()
@@ -33,7 +36,7 @@ class SpeechModel:
         }
 
     def cost_of_going_on(self, state: int) -> float:
-        return ANOTHER_MOVE_COST if state in self._after_a_move else 0.0
+        return ANOTHER_MOVE_COST if state in self.after_a_move else 0.0
 
 
 def _entry(word: str) -> Entry:

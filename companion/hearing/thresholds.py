@@ -23,6 +23,8 @@ class Thresholds:
     needed: dict[Kind, float]
     # A long phrase gathers more doubt than a short one without being any less likely.
     credit_per_phone: float
+    # How much better it may fit as a move with other talk beside it, as a clink may make it.
+    beside_slack: float
     # A card is not taken unless it leads every other card by this: a wrong card costs more
     # than a missed one.
     card_lead: float
@@ -46,6 +48,7 @@ WITH_SECOND_OPINION = Thresholds(
         Kind.UNASKED_ANSWER: 0.0,
     },
     credit_per_phone=0.0,
+    beside_slack=1.5,
     card_lead=0.5,
     unclear_band=2.0,
     over_own_voice=3.0,
@@ -64,6 +67,7 @@ VOSK_ALONE = Thresholds(
         Kind.UNASKED_ANSWER: 0.0,
     },
     credit_per_phone=0.0,
+    beside_slack=1.5,
     card_lead=0.5,
     unclear_band=2.0,
     over_own_voice=3.0,

@@ -2,9 +2,8 @@
 
 import time
 
-from companion.hearing.ear import Ear
-
 from benchmarks.virtual_room import wait_until
+from companion.hearing.ear import Ear
 
 TWO_PLAYERS = ["--players", "2", "--cards", "5"]
 

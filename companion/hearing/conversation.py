@@ -1,0 +1,155 @@
+"""Reads an utterance in the light of what was said just before it, by people or by the device."""
+
+from dataclasses import dataclass, replace
+from math import inf
+
+from companion.hearing.first_opinion import Utterance
+from companion.hearing.foreground import NEARER_DB, near_voice
+from companion.hearing.interpreter import Interpreter
+from companion.hearing.judge import TALK, Outcome, Verdict
+from companion.hearing.own_voice import OwnVoice
+from companion.hearing.sound import RecentSound, Span
+
+SAME_BREATH_S = 0.7  # a pause of 0.6 s, and room for where Vosk puts the words' edges
+SAME_SENTENCE_S = 0.36  # a phrase this soon after equally loud talk is the end of that sentence
+_SHORTEST_WORD_S = 0.22
+_LONGEST_JOINED_S = 4.0
+_STEADY_TALK_S = 0.8  # of talk ...
+_LATELY_S = 3.0  # ... within this long
+_LOOK_EVERY_S = 0.12
+
+
+@dataclass(frozen=True)
+class Said:
+    span: Span
+    verdict: Verdict
+
+    @property
+    def is_complete(self) -> bool:
+        """Anything else may be the first half of a phrase, as "spar" is."""
+        return self.verdict.outcome is Outcome.TAKE and not self.verdict.readings[0].is_bare_answer
+
+    @property
+    def is_talk(self) -> bool:
+        return self.verdict.outcome is Outcome.IGNORE
+
+
+_NOTHING = Said(Span(-inf, -inf), TALK)
+
+
+class Conversation:
+    def __init__(self, sound: RecentSound, interpreter: Interpreter, own_voice: OwnVoice) -> None:
+        self._sound = sound
+        self._interpreter = interpreter
+        self._own_voice = own_voice
+        self._previous = _NOTHING
+        self._talk_lately: list[Span] = []
+        self._unexamined = self._next_look = 0.0
+
+    def speech_begins(self, at: float) -> None:
+        self._unexamined = at
+
+    def at_pause(self, utterance: Utterance) -> Said:
+        taken_until = self._previous.span.end
+        if utterance.span.start < taken_until:  # a move was picked out of it as it went on
+            rest = Span(taken_until, max(taken_until, utterance.span.end))
+            near = self._out_of_far_talk(rest)
+            return self._remember(near if near.is_complete else Said(rest, TALK))
+        if self._own_voice.during(utterance.span):
+            return self._remember(self._despite_own_voice(utterance))
+        return self._remember(self._understand(utterance))
+
+    def in_mid_talk(self) -> Said | None:
+        """A radio never pauses, so a near voice in it is looked at as soon as that has stopped."""
+        now = self._sound.now
+        if now < max(self._next_look, self._unexamined + _STEADY_TALK_S):
+            return None
+        self._next_look = now + _LOOK_EVERY_S
+        near = near_voice(self._sound, Span(max(self._unexamined, now - _LONGEST_JOINED_S), now))
+        if not near or near.end > now - _LOOK_EVERY_S:
+            return None
+        talk, self._unexamined = Span(self._unexamined, near.start), near.end
+        said = self._read_near(near, talk)
+        self._note_talk(talk)
+        return self._remember(said) if said.is_complete else None
+
+    def _remember(self, said: Said) -> Said:
+        self._previous = said
+        if said.is_talk:
+            self._note_talk(said.span)
+        return said
+
+    def _note_talk(self, span: Span) -> None:
+        self._talk_lately = [
+            s for s in self._talk_lately if span.end - _LATELY_S < s.end <= span.start
+        ]
+        self._talk_lately.append(span)
+
+    def _understand(self, utterance: Utterance) -> Said:
+        span, after_previous = utterance.span, Span(self._previous.span.end, inf)
+        said = Said(span, self._interpreter.verdict(span, utterance.opinion, after_previous))
+        joined = self._joined_to_previous(span)
+        if joined.is_complete and (
+            not said.is_complete or joined.verdict.surplus > said.verdict.surplus
+        ):
+            return joined
+        if not said.is_complete and (near := self._out_of_far_talk(span)).is_complete:
+            return near
+        return Said(span, TALK) if self._ends_a_sentence(span) else said
+
+    def _joined_to_previous(self, span: Span) -> Said:
+        """A child may stop to look at the card between "spar" and "fem"."""
+        previous = self._previous
+        both = Span(previous.span.start, span.end)
+        if (
+            previous.is_complete
+            or span.start - previous.span.end > SAME_BREATH_S
+            or both.seconds > _LONGEST_JOINED_S
+            or self._own_voice.during(both)
+            or self._sound.peak(previous.span) < self._sound.peak(span) - 2 * NEARER_DB
+            or (previous.is_talk and self._talk_before(previous.span) >= _STEADY_TALK_S)
+        ):
+            return _NOTHING
+        return Said(both, self._interpreter.verdict(both))
+
+    def _talk_before(self, span: Span) -> float:
+        lately = (s for s in self._talk_lately if span.start - _LATELY_S < s.end <= span.start)
+        return sum(s.seconds for s in lately)
+
+    def _out_of_far_talk(self, span: Span) -> Said:
+        near = near_voice(self._sound, span)
+        return self._read_near(near, Span(span.start, near.start)) if near else _NOTHING
+
+    def _read_near(self, near: Span, talk: Span) -> Said:
+        """Without steady talk before it, the loud part is just the stressed part of a sentence."""
+        if talk.seconds + self._talk_before(talk) < _STEADY_TALK_S or self._own_voice.during(near):
+            return _NOTHING
+        return Said(near, self._interpreter.verdict(near, within=near))
+
+    def _ends_a_sentence(self, span: Span) -> bool:
+        """As "spar fem" does in "har du ... spar fem?"."""
+        talk = self._previous.span
+        return (
+            self._previous.is_talk
+            and span.start - talk.end < SAME_SENTENCE_S
+            and talk.seconds > _SHORTEST_WORD_S
+            and not self._own_voice.during(talk)
+            and self._sound.peak(talk) > self._sound.peak(span) - NEARER_DB
+        )
+
+    def _despite_own_voice(self, utterance: Utterance) -> Said:
+        """A player may answer on the heels of a sentence, or play on right through it."""
+        span = utterance.span
+        sentences = self._own_voice.during(span)
+        after = Span(max(sentence.span.end for sentence in sentences), span.end)
+        if after.seconds > _SHORTEST_WORD_S:
+            verdict = self._interpreter.verdict(after, within=Span(after.start, inf))
+            if verdict.outcome is Outcome.TAKE:
+                return Said(after, verdict)
+        verdict = self._interpreter.verdict(span, utterance.opinion)
+        if verdict.surplus < 0 or any(s.could_explain(verdict.readings[0]) for s in sentences):
+            return Said(span, TALK)
+        if verdict.surplus < self._interpreter.limits.over_own_voice:
+            # Nobody must be punished for a call that the device talked over.
+            verdict = replace(verdict, outcome=Outcome.UNCLEAR) if verdict.maybe_call else TALK
+        return Said(span, verdict)
