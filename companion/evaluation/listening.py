@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from companion.events.inputs import Heard, Reading, Speech
+from companion.events.inputs import Reading
 from companion.events.labels import labels
 from companion.events.meanings import Asked, answers
 from companion.hearing.ear import Ear
@@ -52,28 +52,31 @@ def listen(ear: Ear, blocks: Iterable[Samples], asked: Asked | None = None) -> L
     verdicts: list[tuple[Span, Verdict]] = []
     ear.onlooker = lambda span, verdict: verdicts.append((span, verdict))
     ear.expect(asked)
-    fed = 0
+    fed, awaited = 0, asked
 
-    def collect(events: list[Speech], work_s: float) -> None:
+    def collect(work_s: float) -> None:
+        nonlocal awaited
         result.cpu_seconds += work_s
-        continuing = [e.began for e in events if isinstance(e, Heard) and e.same_breath]
         for span, verdict in verdicts:
             if verdict.readings:
-                names_suit = span.start in continuing and "".join(result.labels[-1:]).endswith(" 8")
-                said = labels_in_play(verdict.readings[0], Asked.SUIT if names_suit else asked)
+                said = labels_in_play(verdict.readings[0], awaited)
                 known = fed / RATE + work_s
                 result.guesses.append(Guess(span, said, verdict.surplus, verdict.outcome, known))
+                if said and verdict.outcome is Outcome.TAKE:  # as in play, an eight awaits its suit
+                    awaited = Asked.SUIT if said[-1].endswith(" 8") else asked
+                    ear.expect(awaited)
         verdicts.clear()
 
     try:
         for block in _as_live(chain(blocks, [_SILENCE_AFTER])):
             started = time.process_time()
-            events = ear.feed(block, fed / RATE)
+            ear.feed(block, fed / RATE)
             fed += len(block)
-            collect(events, time.process_time() - started)
+            collect(time.process_time() - started)
     finally:
         started = time.process_time()
-        collect(ear.finish(), time.process_time() - started)
+        ear.finish()
+        collect(time.process_time() - started)
     result.seconds = (fed - len(_SILENCE_AFTER)) / RATE
     return result
 

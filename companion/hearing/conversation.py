@@ -89,9 +89,10 @@ class Conversation:
         span, after_previous = utterance.span, Span(self._previous.span.end, inf)
         said = Said(span, self._interpreter.verdict(span, utterance.opinion, after_previous))
         joined = self._joined_to_previous(span)
-        if joined.is_complete and (
-            not said.is_complete or joined.verdict.surplus > said.verdict.surplus
-        ):
+        is_one_word = span.start - self._previous.span.end < SAME_SENTENCE_S
+        is_whole = joined.is_complete or (is_one_word and joined.verdict.outcome is Outcome.TAKE)
+        fits_better = joined.verdict.surplus > said.verdict.surplus
+        if is_whole and (fits_better or (joined.is_complete and not said.is_complete)):
             return joined
         if not said.is_complete and (near := self._out_of_far_talk(span)).is_complete:
             return near

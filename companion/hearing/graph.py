@@ -18,6 +18,8 @@ WORD_PHONE = 2
 TRANSITION_STATES = [(SILENCE_PHONE, SILENCE), *((WORD_PHONE, unit) for unit in range(len(UNITS)))]
 # Vosk scales a finished lattice's graph costs by this.
 _VOSK_GRAPH_SCALE = 0.9
+# For each frame of silence before a stop. In a slow "åtte" it lasts a quarter of a second.
+_CLOSURE_COST = 0.15
 
 
 def _goes_on(unit: int) -> int:
@@ -110,6 +112,8 @@ class _Builder:
         if key not in self._states:
             blank = self._state(key)
             self._arc(blank, blank, _goes_on(BLANK))
+            if phones and UNITS[phones[0]] in "ptk":
+                self._arc(blank, blank, _goes_on(SILENCE), cost=_CLOSURE_COST)
             if phones:
                 self._enter(blank, phones, after)
             else:

@@ -74,5 +74,13 @@ class Interpreter:
         first = first or self.first.reread(samples)
         if not first.margins and (is_afterthought or span.seconds > _ALWAYS_ASK_UNDER_S):
             return TALK
-        second = self.second.read(samples) if self.second else None
-        return self._judge.verdict(first, second, self.asked, self.limits)
+        alone = self._judge.verdict(first, None, self.asked, thresholds.VOSK_ALONE)
+        if not self.second or _is_sure(alone):
+            return alone
+        return self._judge.verdict(first, self.second.read(samples), self.asked, self.limits)
+
+
+def _is_sure(verdict: Verdict) -> bool:
+    """A bare answer is believed so readily when asked for that its surplus says little."""
+    is_clear = len(verdict.readings) == 1 and verdict.surplus > thresholds.VOSK_IS_SURE
+    return is_clear and not verdict.readings[0].is_bare_answer

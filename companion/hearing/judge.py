@@ -1,10 +1,8 @@
 """Two opinions to one verdict: take it, "not made out", or ignore it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
-from operator import attrgetter, methodcaller
 
 from companion.events import meanings as m
 from companion.events.inputs import Reading
@@ -74,34 +72,39 @@ class Judge:
     ) -> list[tuple[float, Reading]]:
         """The best wording of each meaning, with its score above what it needs."""
 
-        def weighted(of: Callable[[Opinion], float]) -> float:
-            return limits.first_weight * of(first) + (
-                limits.second_weight * of(second) if second else 0
-            )
-
         margins = {
-            words: weighted(methodcaller("margin", words))
+            words: limits.first_weight * first.margin(words)
+            + (limits.second_weight * second.margin(words) if second else 0)
             for words in (*first.margins, *(second.margins if second else ()))
         }
-        scored = []
-        for words in sorted(margins, key=margins.__getitem__)[-_MOST_CANDIDATES:]:
-            reading = self._reading(words)
-            if reading.meanings:
-                phones = sum(len(next(iter(self._speech.sounds[word]))) for word in words)
-                needed = limits.needed[_kind(reading, phones, asked)]
-                score = margins[words] + limits.credit_per_phone * phones - needed
-                scored.append((score, margins[words], reading))
-        if not scored:
+        scores = {
+            words: margins[words] - self._needed(words, asked, limits)
+            for words in sorted(margins, key=margins.__getitem__)[-_MOST_CANDIDATES:]
+            if self._reading(words).meanings
+        }
+        ranking = sorted(scores, key=scores.__getitem__, reverse=True)
+        if not ranking:
             return []
-        scored.sort(key=lambda entry: -entry[0])
-        top, margin, _ = scored[0]
         # A move is a whole utterance: "har du spar fem" fits far better as talk and then a card.
-        whole = margin - weighted(attrgetter("inside_talk")) + limits.beside_slack
+        keenest = second or first
+        whole = max(map(keenest.margin, ranking)) - keenest.inside_talk + limits.beside_slack
+        shortfall = max(0, scores[ranking[0]] - whole)
         best: dict[tuple[m.Meaning, ...], tuple[float, Reading]] = {}
-        for score, _, reading in scored:
+        for words in ranking:
+            reading = self._reading(words)
             same = reading.meanings[:1] if reading.is_bare_answer else reading.meanings
-            best.setdefault(same, (score - max(0, top - whole), reading))
+            best.setdefault(same, (scores[words] - shortfall, reading))
         return list(best.values())
+
+    def _needed(self, words: Words, asked: m.Asked | None, limits: Thresholds) -> float:
+        phones = sum(len(next(iter(self._speech.sounds[word]))) for word in words)
+        reading = self._reading(words)
+        needed = limits.needed[_kind(reading, phones, asked)] - limits.credit_per_phone * phones
+        if reading.is_bare_answer:
+            return needed
+        tails = sum(isinstance(meaning, m.Call | m.Twist) for meaning in reading.meanings[1:])
+        unusual = sum(map(_is_unusual, reading.meanings)) + len(reading.meanings) - 1 - tails
+        return needed + limits.unusual * unusual - limits.usual_tail * tails
 
     def _parse(self, words: Words) -> Reading:
         return Reading(" ".join(words), meanings_of(words, self._speech.grammar))
@@ -119,6 +122,17 @@ def _kind(reading: Reading, phones: int, asked: m.Asked | None) -> Kind:
     if phones > _SHORT_PHONES:
         return Kind.LONG_PHRASE
     return Kind.SHORT_MOVE if any(map(is_move, reading.meanings)) else Kind.SHORT_COMMAND
+
+
+def _is_unusual(meaning: m.Meaning) -> bool:
+    match meaning:
+        case m.Lay(card):
+            return card.suit is None
+        case m.Draw(count):
+            return count > 1
+        case m.CardsEach(count):
+            return count == 1  # far likelier the start of "ett kort igjen"
+    return isinstance(meaning, m.LaySeveral)
 
 
 def _cards(reading: Reading) -> list[m.Meaning]:

@@ -18,9 +18,9 @@ from companion.hearing.speech_model import (
 )
 from companion.language.phones import BLANK, PHONES, SILENCE
 
-_WIDTH = 48
+_WIDTH = 32
 _SHORTEST_TALK = 2  # frames with a phone
-_BEAM = exp(-16)
+_BEAM = exp(-14)
 _FAINTEST_PHONE = exp(-13)
 _HOPELESS = exp(-45)  # relative to talk
 

@@ -23,6 +23,10 @@ class Thresholds:
     needed: dict[Kind, float]
     # A long phrase gathers more doubt than a short one without being any less likely.
     credit_per_phone: float
+    # Extra for each seldom-said form ("tre konger") or further move, and less for a call or a
+    # twist after the card.
+    unusual: float
+    usual_tail: float
     # How much better it may fit as a move with other talk beside it, as a clink may make it.
     beside_slack: float
     # A card is not taken unless it leads every other card by this: a wrong card costs more
@@ -35,21 +39,23 @@ class Thresholds:
 
 
 WITH_SECOND_OPINION = Thresholds(
-    first_weight=0.35,
-    second_weight=0.65,
+    first_weight=0.45,
+    second_weight=0.55,
     needed={
-        Kind.CARD: -2.0,
-        Kind.LONG_PHRASE: -1.0,
+        Kind.CARD: 0.5,
+        Kind.LONG_PHRASE: 0.5,
         Kind.OLSEN: -1.0,
-        Kind.SHORT_MOVE: 0.0,
-        Kind.SHORT_COMMAND: 1.0,
-        Kind.ASKED_RANK: -6.0,
-        Kind.ASKED_WORD: -2.0,
-        Kind.UNASKED_ANSWER: 0.0,
+        Kind.SHORT_MOVE: 0.5,
+        Kind.SHORT_COMMAND: 2.0,
+        Kind.ASKED_RANK: -5.0,
+        Kind.ASKED_WORD: -1.5,
+        Kind.UNASKED_ANSWER: 2.0,
     },
     credit_per_phone=0.0,
-    beside_slack=1.5,
-    card_lead=0.5,
+    unusual=2.5,
+    usual_tail=1.5,
+    beside_slack=2.5,
+    card_lead=1.25,
     unclear_band=2.0,
     over_own_voice=3.0,
 )
@@ -57,18 +63,22 @@ VOSK_ALONE = Thresholds(
     first_weight=1.0,
     second_weight=0.0,
     needed={
-        Kind.CARD: -1.5,
-        Kind.LONG_PHRASE: -1.0,
-        Kind.OLSEN: -1.0,
-        Kind.SHORT_MOVE: 0.0,
-        Kind.SHORT_COMMAND: 1.0,
-        Kind.ASKED_RANK: -6.0,
-        Kind.ASKED_WORD: -2.0,
-        Kind.UNASKED_ANSWER: 0.0,
+        Kind.CARD: 3.3,
+        Kind.LONG_PHRASE: 2.8,
+        Kind.OLSEN: 0.0,
+        Kind.SHORT_MOVE: 2.3,
+        Kind.SHORT_COMMAND: 3.3,
+        Kind.ASKED_RANK: -4.0,
+        Kind.ASKED_WORD: -0.5,
+        Kind.UNASKED_ANSWER: 4.5,
     },
-    credit_per_phone=0.0,
-    beside_slack=1.5,
-    card_lead=0.5,
+    credit_per_phone=0.3,
+    unusual=3.5,
+    usual_tail=2.0,
+    beside_slack=2.5,
+    card_lead=1.3,
     unclear_band=2.0,
     over_own_voice=3.0,
 )
+# Above this surplus, with no other reading near, the second opinion would only agree with Vosk.
+VOSK_IS_SURE = 4.0

@@ -10,7 +10,7 @@ from companion.language.phones import phones_of
 # Costs are in nats: how much better an unusual form must fit the sound to beat a usual one.
 RARE_WORD_COST = 1.5
 DIALECT_COST = 0.5
-JOINED_COST = 1.0
+PASSING_COST = 1.0
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,20 @@ def pronunciations(entry: Entry) -> dict[tuple[int, ...], float]:
     costs: dict[tuple[int, ...], float] = {}
     for index, ipa in enumerate(entry.ipa):
         cost = RARE_WORD_COST * entry.rare + DIALECT_COST * (index > 0)
-        for form, extra in [(ipa, 0.0), *((joined, JOINED_COST) for joined in _joined_forms(ipa))]:
+        for form, extra in [(ipa, 0.0), *((form, PASSING_COST) for form in _passing_forms(ipa))]:
             if phones := phones_of(form):
                 costs[phones] = min(costs.get(phones, cost + extra), cost + extra)
     return costs
 
 
-def _joined_forms(ipa: str) -> Sequence[str]:
-    """In the east and north a final r melts into the next word, and turns its s into sj."""
+def _passing_forms(ipa: str) -> Sequence[str]:
+    """What the tempo and the neighbouring words do to a word."""
+    # In the east and north a final r melts into the next word, and turns its s into sj.
     forms = [ipa[:-1]] if ipa.endswith("r") else []
+    if ipa.endswith("ː") and "ˈ" in ipa:  # said slowly, a long final vowel glides off: "tre-ə"
+        forms += [ipa + "ə", ipa.replace("eː", "iːə")]
+    if ipa.startswith(("trˈeː", "vrˈ")):  # and a tapped r gets a vowel before it
+        forms += [form.replace("r", "ər", 1) for form in (ipa, *forms)]
     if ipa.startswith(("sˈɛ", "sˈy", "si")):
         forms.append("ʂ" + ipa[1:])
     return forms

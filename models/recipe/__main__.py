@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+import torch
+
 from companion.errors import OlsenError
 from companion.hearing import graph
 from companion.hearing.speech_model import SpeechModel
@@ -17,7 +19,7 @@ _SHARDS = [
     ("espeak", 1, 4000),
     ("piper", 1, 3000),
     ("kokoro", 8, 500),
-    ("announced", 5, 300),
+    ("announced", 3, 300),
 ]
 _STEPS = {
     "all": "fetch the sources, make the speech, train both networks and export them",
@@ -41,8 +43,8 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument(
         "--recordings", type=Path, action="append", default=[], help="a manifest to train on too"
     )
-    parser.add_argument("--vosk-steps", type=int, default=16000)
-    parser.add_argument("--head-steps", type=int, default=12000)
+    parser.add_argument("--vosk-steps", type=int, default=17000)
+    parser.add_argument("--head-steps", type=int, default=9600)
     parser.add_argument("--encoder", choices=sources.WHISPER_REVISIONS, default="base")
     args = parser.parse_args()
     if args.step in ("trials", "probe") and not args.speech:
@@ -51,6 +53,7 @@ def _arguments() -> argparse.Namespace:
 
 
 def _rebuild(args: argparse.Namespace) -> None:
+    torch.set_flush_denormal(True)  # arithmetic on them is many times slower
     for manifest in args.recordings:
         corpus.add_recordings(args.work, manifest)
     for name, shards, lines in _SHARDS:

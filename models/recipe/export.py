@@ -24,14 +24,14 @@ _FBANK_CONF = f"""\
 """
 # Rule 2 ends an utterance, rule 1 a silence, and rule 5 talk that never pauses.
 _MODEL_CONF = f"""\
---beam=17
+--beam=13
 --lattice-beam={LATTICE_BEAM}
 --min-active=20
 --max-active=1500
 --determinize-max-delay=1000
 --acoustic-scale=1.0
 --frame-subsampling-factor={tdnn.STRIDE}
---frames-per-chunk=9
+--frames-per-chunk=12
 --endpoint.silence-phones={SILENCE_PHONE}
 --endpoint.rule1.min-trailing-silence=1.5
 --endpoint.rule2.min-trailing-silence=0.14

@@ -74,7 +74,7 @@ def make_batch(
 ) -> Batch:
     """`shape` is (scenes, frames). Few shapes keep the CPU kernels' caches warm."""
     count, frames = shape
-    length = int(frames / np.exp(rng.uniform(np.log(0.82), np.log(1.6)))) * 160
+    length = int(frames / np.exp(rng.uniform(np.log(0.9), np.log(2.2)))) * 160
     scenes: list[Scene] = [
         stage.scene(length, rng, longest_gap_s=longest_gap_s) for _ in range(count)
     ]

@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 from scipy import fft, signal
 
-from models.recipe.clips import RATE, Clip, Wave, to_mono_16k
+from models.recipe.clips import RATE, Clip, Wave, frame_power, to_mono_16k
 
 LENGTH = 20 * RATE
 
@@ -49,6 +49,25 @@ def talk(clips: Sequence[Clip], voices: int, rooms: Sequence[Wave], rng: Rng) ->
         return np.resize(_retuned(said.astype(np.float32), rng, 0.15), LENGTH)
 
     return _in_rooms([np.sum([voice() for _ in range(voices)], 0) for _ in range(40)], rooms, rng)
+
+
+def wordless_voices(clips: Sequence[Clip], rooms: Sequence[Wave], rng: Rng) -> Wave:
+    """Laughs, barks and wails, imitated with the loudest vowel of a clip, raised and repeated."""
+
+    def outburst() -> Wave:
+        samples = clips[int(rng.integers(len(clips)))].samples.astype(np.float32)
+        middle, reach = int(frame_power(samples).argmax()) * 160, rng.integers(500, 1500)
+        vowel = samples[max(0, middle - reach) : middle + reach][::-1]
+        vowel = to_mono_16k(vowel, int(rng.integers(150, 330)) * 100)
+        rough = np.tanh(vowel / vowel.std() * rng.uniform(0.2, 2)) * np.hanning(len(vowel)) ** 0.5
+        beat = np.pad(rough, (0, rng.integers(200, 2500))).astype(np.float32)
+        return np.tile(beat, rng.integers(1, 6))
+
+    def voice() -> Wave:
+        maker = outburst if rng.random() < 0.6 else lambda: _cry(rng)
+        return _scatter([maker() for _ in range(rng.integers(12, 35))], rng)
+
+    return _in_rooms([voice() for _ in range(50)], rooms, rng)
 
 
 def beep(rng: Rng) -> Wave:

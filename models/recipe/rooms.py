@@ -7,6 +7,7 @@ from scipy import signal
 from models.recipe.clips import RATE, Wave
 
 LENGTH = 9600
+SIMULATED = 120  # of the training rooms, which come first
 
 
 def shoebox(rng: np.random.Generator, rt60: float, distance: float) -> Wave:
@@ -42,7 +43,9 @@ def statistical(rng: np.random.Generator) -> Wave:
 
 
 def training_rooms(rng: np.random.Generator) -> list[Wave]:
-    simulated = [shoebox(rng, rng.uniform(0.2, 0.6), rng.uniform(0.4, 1.4)) for _ in range(120)]
+    simulated = [
+        shoebox(rng, rng.uniform(0.2, 0.6), rng.uniform(0.4, 1.4)) for _ in range(SIMULATED)
+    ]
     return simulated + [statistical(rng) for _ in range(280)]
 
 

@@ -17,8 +17,8 @@ CORPUS_SHARES = {
     "tuxpaint": 0.25,
     "asterisk": 0.10,
     "klettres": 0.07,
-    "kokoro": 0.13,
-    "announced": 0.17,
+    "kokoro": 0.14,
+    "announced": 0.15,
     "piper": 0.09,
     "espeak": 0.06,
     "recorded": 0.15,  # only with --recordings
@@ -67,6 +67,7 @@ class Stage:
         with np.load(self._backdrops(work)) as file:
             self._rooms, self._household = file["rooms"], file["household"]
             self._talker, self._babble = file["talker"], file["babble"]
+        self._cries = noises.wordless_voices(self.clips, self._rooms, np.random.default_rng(1))
 
     def _backdrops(self, work: Path) -> Path:
         path = work / "backdrops.npz"
@@ -84,7 +85,7 @@ class Stage:
         return path
 
     def scene(self, length: int, rng: Rng, *, longest_gap_s: float) -> Scene:
-        speed = np.exp(rng.uniform(np.log(0.86), np.log(1.32 if rng.random() < 0.5 else 1.1)))
+        speed = np.exp(rng.uniform(np.log(0.86), np.log(1.32 if rng.random() < 0.4 else 1.08)))
         size = fft.next_fast_len(length + 5000, real=True)
         dry_size = fft.next_fast_len(int(size * speed), real=True)
         speed = dry_size / size
@@ -125,7 +126,8 @@ class Stage:
         source = fft.rfft(dry)[: len(spectrum)]
         spectrum[: len(source)] = source
         if rng.random() < 0.75:
-            spectrum *= fft.rfft(self._rooms[rng.integers(len(self._rooms))], size)
+            choices = rooms.SIMULATED if rng.random() < 0.45 else len(self._rooms)
+            spectrum *= fft.rfft(self._rooms[rng.integers(choices)], size)
         curve = np.interp(
             np.linspace(0, 8000, 256), _EQ_HZ, 10 ** (rng.normal(0, _EQ_SPREAD_DB) / 20)
         )
@@ -146,9 +148,9 @@ class Stage:
             return False
         add(self._household, 16, 50)
         if not speech:
-            add(self._household, -5, 10)
-        elif rng.random() < 0.55:
-            add(self._household, 5, 20)
+            add(self._household if rng.random() < 0.75 else self._cries, -5, 10)
+        elif rng.random() < 0.7:
+            add(self._household if rng.random() < 0.75 else self._cries, 5, 16)
         if rng.random() < 0.1:
             beep = noises.beep(rng)[: len(wave) - 1]
             start = rng.integers(len(wave) - len(beep))

@@ -59,7 +59,6 @@ def speech_loss(log_probs: Tensor, batch: Batch) -> Tensor:
 
 def train(network: nn.Module, next_batch: Callable[[Rng], Batch], steps: int, path: Path) -> None:
     torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     named = dict(network.named_parameters())
     hidden = [named.pop(name) for name in list(named) if name.endswith("affine.weight")]
     optimisers = [

@@ -23,6 +23,9 @@ from models.recipe.kitchen import HALVES, Kitchen, half_of, levelled, with_pause
 
 _SPLICE_VOICES = VOICES[:6]
 _TALK_FILES = {"calibration": 2, "report": 7}  # of five minutes, at most, for each speaker
+_COMMANDS = (
+    "angre, ferdig, pause, gjenta, nytt spill, bank i bordet, hvem sin tur er det, to konger"
+)
 _CHATTER = Path(__file__).with_name("chatter.txt")
 _Said = tuple[Row, Wave]
 
@@ -33,7 +36,8 @@ def build(work: Path, speech: Path, half: str) -> Path:
         "cards-quiet": builder.spliced_cards(in_kitchen=False),
         "cards-kitchen": builder.spliced_cards(in_kitchen=True),
         "games": builder.games(),
-        "calls": builder.calls(),
+        "calls": builder.in_every_voice("calls", ["olsen", "olsen", "ett kort igjen"] * 6),
+        "commands": builder.in_every_voice("commands", _COMMANDS.split(", ")),
         "talk": builder.talk(),
         "chatter": builder.chatter(),
         "words": builder.copies(TALK),
@@ -94,12 +98,13 @@ class _Builder:
             said = self._phrases(voice, games.announcements(random.Random(voice)))
             yield from self._recording(f"games/{voice}", said, rng, (1.0, 2.5))
 
-    def calls(self) -> Iterator[Row]:
-        """A game has too few calls to measure them on."""
-        rng = self._begin("calls")
+    def in_every_voice(self, name: str, texts: Sequence[str]) -> Iterator[Row]:
+        """For what a game has too few of to measure."""
+        rng = self._begin(name)
         for voice in VOICES:
-            said = self._phrases(voice, ["olsen", "olsen", "ett kort igjen"] * 6)
-            yield from self._recording(f"calls/{voice}", said, rng, (1.0, 2.5))
+            yield from self._recording(
+                f"{name}/{voice}", self._phrases(voice, texts), rng, (1.0, 2.5)
+            )
 
     def _phrases(self, voice: str, texts: Sequence[str]) -> list[_Said]:
         said = []

@@ -1,0 +1,83 @@
+"""A quick, seeded part of the evaluation. The floors are a little under today's figures."""
+
+import zlib
+
+import numpy as np
+import pytest
+
+from companion.evaluation.manifest import NOISE, TALK, read_manifest
+from companion.events.labels import labels
+from companion.events.meanings import Asked
+from companion.hearing.recordings import read_whole
+from companion.language.parser import parse
+from companion.rules.cards import Suit
+from tests.hearing.sounds import (
+    CLIPS,
+    SHARED_SPEECH,
+    in_kitchen,
+    levelled,
+    meanings,
+    needs_shared_speech,
+    said,
+    timeline,
+)
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return [row for row in read_manifest(SHARED_SPEECH / "manifest.tsv") if row.language != "sv"]
+
+
+def ranks(rows):
+    return [row for row in rows if row.meaning.startswith("rank:")]
+
+
+def report_half(rows, meaning):
+    return [r for r in rows if r.meaning == meaning and zlib.crc32(r.path.name.encode()) % 2]
+
+
+def test_synthetic_announcements_in_the_kitchen(ear):
+    rng, right = np.random.default_rng(1), []
+    for clip in sorted(CLIPS.glob("*/*.opus")):
+        reading = parse(clip.stem)
+        if reading and not reading.is_bare_answer:
+            wave = in_kitchen(timeline(levelled(read_whole(clip))), rng)
+            right.append(meanings(ear, wave) == labels(reading.meanings))
+    assert len(right) > 50
+    assert np.mean(right) >= (0.9 if ear.second_opinion else 0.8)
+
+
+@needs_shared_speech
+def test_human_ranks_when_asked(ear, rows):
+    right = [meanings(ear, read_whole(r.path), Asked.RANK) == [r.meaning] for r in ranks(rows)]
+    assert len(right) == 11
+    assert sum(right) >= 10
+
+
+@needs_shared_speech
+def test_cards_with_a_human_rank_in_the_kitchen(ear, rows):
+    rng = np.random.default_rng(2)
+    dishes = read_whole(SHARED_SPEECH / "noise/doing-the-dishes.opus")
+    right = wrong = 0
+    for row in ranks(rows):
+        for suit, voice in zip(Suit, ["af_bella", "im_nicola"] * 2, strict=True):
+            wave = timeline(said(suit, voice), 0.05, levelled(read_whole(row.path)))
+            heard = meanings(ear, in_kitchen(wave, rng, dishes))
+            wanted = [f"card:{suit} {row.meaning.removeprefix('rank:')}"]
+            right += heard == wanted
+            wrong += heard not in (wanted, [])
+    assert right >= (34 if ear.second_opinion else 24)
+    assert wrong <= 3
+
+
+@needs_shared_speech
+def test_other_norwegian_words_are_seldom_moves(ear, rows):
+    words = report_half(rows, TALK)[::3]
+    taken = [row.text for row in words if meanings(ear, read_whole(row.path))]
+    assert len(taken) <= 0.03 * len(words), taken
+
+
+@needs_shared_speech
+def test_noise_is_never_a_move(ear, rows):
+    noises = report_half(rows, NOISE)
+    assert [row.text for row in noises if meanings(ear, read_whole(row.path))] == []
