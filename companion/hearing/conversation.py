@@ -17,6 +17,7 @@ _LONGEST_JOINED_S = 4.0
 _STEADY_TALK_S = 0.8  # of talk ...
 _LATELY_S = 3.0  # ... within this long
 _LOOK_EVERY_S = 0.12
+_STALE_S = 1.5  # a move found later than this would come out of turn
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,9 @@ class Conversation:
 
     def _out_of_far_talk(self, span: Span) -> Said:
         near = near_voice(self._sound, span)
-        return self._read_near(near, Span(span.start, near.start)) if near else _NOTHING
+        if not near or near.end < span.end - _STALE_S:
+            return _NOTHING
+        return self._read_near(near, Span(span.start, near.start))
 
     def _read_near(self, near: Span, talk: Span) -> Said:
         """Without steady talk before it, the loud part is just the stressed part of a sentence."""

@@ -23,9 +23,7 @@ from models.recipe.kitchen import HALVES, Kitchen, half_of, levelled, with_pause
 
 _SPLICE_VOICES = VOICES[:6]
 _TALK_FILES = {"calibration": 2, "report": 7}  # of five minutes, at most, for each speaker
-_COMMANDS = (
-    "angre, ferdig, pause, gjenta, nytt spill, bank i bordet, hvem sin tur er det, to konger"
-)
+_COMMANDS = "angre,ferdig,pause,gjenta,nytt spill,bank i bordet,hvem sin tur er det,to konger"
 _CHATTER = Path(__file__).with_name("chatter.txt")
 _Said = tuple[Row, Wave]
 
@@ -37,7 +35,7 @@ def build(work: Path, speech: Path, half: str) -> Path:
         "cards-kitchen": builder.spliced_cards(in_kitchen=True),
         "games": builder.games(),
         "calls": builder.in_every_voice("calls", ["olsen", "olsen", "ett kort igjen"] * 6),
-        "commands": builder.in_every_voice("commands", _COMMANDS.split(", ")),
+        "commands": builder.in_every_voice("commands", _COMMANDS.split(",")),
         "talk": builder.talk(),
         "chatter": builder.chatter(),
         "words": builder.copies(TALK),
