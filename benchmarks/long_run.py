@@ -1,10 +1,13 @@
-"""Memory over a day of sound: the demo game again and again, as fast as it will go, through the
-recogniser, the loop, the referee, the journal and the voice's cache."""
+"""Memory over a day of sound: the demo game and a quiet room by turns, as fast as it will go,
+through the recogniser, the loop, the referee, the journal and the voice's cache."""
 
 import argparse
 import tempfile
 from collections.abc import Iterator
+from itertools import chain, repeat
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.service_memory import megabytes
 from benchmarks.virtual_room import DEMO
@@ -21,6 +24,7 @@ from companion.voice.synthesiser import Synthesiser
 from companion.voice.wording import pieces
 
 READINGS = 12
+QUIET_SECONDS = 480
 
 
 class Speaker:
@@ -39,8 +43,9 @@ class Speaker:
 
 def games(hours: float, memory: list[float]) -> Iterator[Samples]:
     heard = 0.0
+    hiss = np.random.default_rng(0).normal(0, 2e-4, RATE).astype(np.float32)
     while True:
-        for block in read_blocks(DEMO):
+        for block in chain(read_blocks(DEMO), repeat(hiss, QUIET_SECONDS)):
             yield block
             heard += len(block) / RATE / 3600
             if heard >= hours * (len(memory) + 1) / READINGS:
