@@ -60,7 +60,7 @@ def wordless_voices(clips: Sequence[Clip], rooms: Sequence[Wave], rng: Rng) -> W
         vowel = samples[max(0, middle - reach) : middle + reach][::-1]
         vowel = to_mono_16k(vowel, int(rng.integers(150, 330)) * 100)
         rough = np.tanh(vowel / vowel.std() * rng.uniform(0.2, 2)) * np.hanning(len(vowel)) ** 0.5
-        beat = np.pad(rough, (0, rng.integers(200, 2500))).astype(np.float32)
+        beat = np.pad(rough, (0, int(rng.integers(200, 2500)))).astype(np.float32)
         return np.tile(beat, rng.integers(1, 6))
 
     def voice() -> Wave:
