@@ -13,6 +13,7 @@ from pathlib import Path
 from ctranslate2.converters import TransformersConverter
 from faster_whisper import WhisperModel
 
+from companion.evaluation.figures import cards_in
 from companion.evaluation.manifest import Row, read_manifest
 from companion.evaluation.trials import run_trials
 from companion.events.labels import labels
@@ -73,10 +74,6 @@ def olsen(rows: Sequence[Row], second_opinion: str) -> _Result:
         raise SystemExit(ear.second_opinion_absent)
     trials = list(run_trials(ear, rows, lambda _: None))
     return [trial.heard() for trial in trials], sum(trial.cpu_seconds for trial in trials)
-
-
-def cards_in(said: list[str]) -> list[str]:
-    return [label for label in said if label.startswith("card:")]
 
 
 def main() -> None:

@@ -69,7 +69,7 @@ def figures(trials: Sequence[Trial]) -> Figures:
     )
 
 
-def _cards(labels: list[str]) -> list[str]:
+def cards_in(labels: list[str]) -> list[str]:
     return [label for label in labels if label.startswith("card:")]
 
 
@@ -84,7 +84,7 @@ def _false_moves(trials: Sequence[Trial], stricter_by: float | None = None) -> H
 
 def _counts(trials: Sequence[Trial]) -> dict[str, Share | HourlyRate]:
     phrases = [t for t in trials if t.row.expected and not t.row.asked]
-    cards = [t for t in phrases if _cards(t.row.expected)]
+    cards = [t for t in phrases if cards_in(t.row.expected)]
     calls = [t for t in phrases if "call" in t.row.expected]
     answers = [t for t in trials if t.row.asked]
     noise = [t for t in trials if t.row.meaning == NOISE]
@@ -92,11 +92,11 @@ def _counts(trials: Sequence[Trial]) -> dict[str, Share | HourlyRate]:
     words = [t for t in talk if t.seconds < _LONGEST_WORD_CLIP_S and t.row.start is None]
     shares = {
         "announcements_right": _share(phrases, lambda t: t.heard() == t.row.expected),
-        "cards_right": _share(cards, lambda t: _cards(t.heard()) == _cards(t.row.expected)),
+        "cards_right": _share(cards, lambda t: cards_in(t.heard()) == cards_in(t.row.expected)),
         "cards_wrong": _share(
-            cards, lambda t: _cards(t.heard()) not in ([], _cards(t.row.expected))
+            cards, lambda t: cards_in(t.heard()) not in ([], cards_in(t.row.expected))
         ),
-        "cards_missed": _share(cards, lambda t: not _cards(t.heard())),
+        "cards_missed": _share(cards, lambda t: not cards_in(t.heard())),
         "calls_missed": _share(calls, lambda t: "call" not in t.heard()),
         "answers_right": _share(answers, lambda t: t.heard() == t.row.expected),
         "other_words_taken": _share(words, Trial.heard),

@@ -10,11 +10,10 @@ import numpy as np
 from companion.events.inputs import Reading
 from companion.events.labels import labels
 from companion.events.meanings import Asked, answers
-from companion.hearing.ear import Ear
+from companion.hearing.ear import STEP, Ear
 from companion.hearing.judge import Outcome, Verdict
 from companion.hearing.sound import RATE, Samples, Span
 
-_LIVE_BLOCK = 480
 _SILENCE_AFTER = np.zeros(RATE // 2, np.float32)
 
 
@@ -85,7 +84,7 @@ def _as_live(blocks: Iterable[Samples]) -> Iterator[Samples]:
     waiting = np.zeros(0, np.float32)
     for block in blocks:
         waiting = np.concatenate([waiting, block])
-        whole = len(waiting) - len(waiting) % _LIVE_BLOCK
-        yield from waiting[:whole].reshape(-1, _LIVE_BLOCK)
+        whole = len(waiting) - len(waiting) % STEP
+        yield from waiting[:whole].reshape(-1, STEP)
         waiting = waiting[whole:]
     yield waiting

@@ -17,7 +17,7 @@ from companion.hearing.judge import Outcome, Verdict
 from companion.hearing.own_voice import OwnVoice
 from companion.hearing.sound import RATE, RecentSound, Samples, Span
 
-_STEP = 480  # samples given to Vosk at a time
+STEP = 480  # samples given to Vosk at a time
 _LAG_S = 0.3  # from a word's start until Vosk shows it
 
 
@@ -78,9 +78,9 @@ class Ear:
         self._clock_offset = t - self._sound.now - len(self._unfed) / RATE
         self._own_voice.clock_offset = self._clock_offset
         waiting = np.concatenate([self._unfed, samples])
-        whole = len(waiting) - len(waiting) % _STEP
+        whole = len(waiting) - len(waiting) % STEP
         self._unfed = waiting[whole:]
-        return [event for step in waiting[:whole].reshape(-1, _STEP) for event in self._step(step)]
+        return [event for step in waiting[:whole].reshape(-1, STEP) for event in self._step(step)]
 
     def finish(self) -> list[Speech]:
         """The input has ended, or has a break in it."""

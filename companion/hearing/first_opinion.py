@@ -62,8 +62,8 @@ class FirstOpinion:
 
     def feed(self, samples: Samples) -> tuple[bool, Utterance | None]:
         """Whether Vosk came to a pause, and the utterance before it if there was one."""
-        samples = np.concatenate([self._withheld, samples]) if len(self._withheld) else samples
-        is_lively = self._gate.is_open(samples[len(self._withheld) :])
+        is_lively = self._gate.is_open(samples)
+        samples = np.concatenate([self._withheld, samples])
         if not is_lively and not self.hears_speech():
             self._withheld = samples[-_RUN_UP:]
             self._origin += (len(samples) - len(self._withheld)) / RATE
