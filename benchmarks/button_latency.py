@@ -16,9 +16,9 @@ from gpiozero import Device, DigitalInputDevice, OutputDevice
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from benchmarks.virtual_room import DEMO, Printed, listen, virtual_room, wait_until
+from companion.audio.recordings import read_blocks
 from companion.cli.ears import hear_blocks
 from companion.hearing.ear import Ear
-from companion.hearing.recordings import read_blocks
 from companion.referee.thresholds import ONE_KNOCK
 from companion.settings import Settings
 

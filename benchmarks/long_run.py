@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.service_memory import megabytes
 from benchmarks.virtual_room import DEMO
+from companion.audio.recordings import read_blocks
 from companion.cli import ears
 from companion.events.actions import Understood
 from companion.events.outputs import Notice, Sentence
-from companion.hearing.recordings import read_blocks
 from companion.hearing.sound import RATE, Samples
 from companion.journal.journal import Journal
 from companion.referee.referee import Referee

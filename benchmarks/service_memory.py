@@ -16,8 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.virtual_room import DEMO, DEVICES, OLSEN, Room, virtual_room
+from companion.audio.recordings import read_whole
 from companion.hearing import encoder
-from companion.hearing.recordings import read_whole
 from companion.hearing.shipped import VOSK_MODEL
 from companion.hearing.sound import RATE
 from companion.settings import Settings

@@ -13,12 +13,12 @@ from pathlib import Path
 from ctranslate2.converters import TransformersConverter
 from faster_whisper import WhisperModel
 
+from companion.audio.recordings import read_whole
 from companion.evaluation.figures import cards_in
 from companion.evaluation.manifest import Row, read_manifest
 from companion.evaluation.trials import run_trials
 from companion.events.labels import labels
 from companion.hearing.ear import Ear
-from companion.hearing.recordings import read_whole
 from companion.hearing.sound import RATE
 from companion.language.parser import parse
 from companion.language.spelling import words_of

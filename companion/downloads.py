@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path, PurePosixPath
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 
 HUB = "https://huggingface.co"
 ATTEMPTS = 3

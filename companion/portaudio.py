@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 
 Direction = Literal["input", "output"]
 

@@ -9,12 +9,12 @@ from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
 
+from companion.audio.recordings import read_blocks
 from companion.cli import ears, options, replay, showing
 from companion.cli.notes import note
 from companion.events.inputs import Clock, Event
 from companion.events.state import Preferences
 from companion.hearing.ear import Ear
-from companion.hearing.recordings import read_blocks
 from companion.hearing.sound import RATE, Samples
 from companion.live.inbox import Inbox, Order
 from companion.live.listener import LevelMeter

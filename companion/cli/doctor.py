@@ -8,12 +8,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from companion.base.errors import MachineFault, OlsenError
 from companion.cli import options
 from companion.cli.checks import parts, sound
 from companion.cli.checks.visit import Finding, Status, Visit
 from companion.cli.lines import print_json
 from companion.cli.notes import printable
-from companion.errors import MachineFault, OlsenError
 from companion.settings import SettingsError, default_path
 
 CHECKS: dict[str, Callable[[Visit], Iterator[Finding]]] = {

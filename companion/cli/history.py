@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from companion.base.errors import BadInput
 from companion.cli import options
 from companion.cli.notes import note
-from companion.errors import BadInput
 from companion.events.records import Result, tally_with
 from companion.events.state import TallyRow
 from companion.journal.archive import History, PastGame, read_history

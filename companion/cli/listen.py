@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion import portaudio
+from companion.base.errors import MachineFault, OlsenError
 from companion.cli import ears, options, showing
 from companion.cli.notes import note
-from companion.errors import MachineFault, OlsenError
 from companion.events.actions import SayKind
 from companion.events.outputs import Output, Sentence
 from companion.hearing.ear import Ear

@@ -9,8 +9,8 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import NoReturn
 
+from companion.base.errors import BadInput, MachineFault, OlsenError
 from companion.cli.notes import note
-from companion.errors import BadInput, MachineFault, OlsenError
 
 COMMANDS = {
     "listen": "Referee a live game from the microphone.",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.errors import BadInput
+from companion.base.errors import BadInput
 from companion.rules.house import CHOICES
 
 if TYPE_CHECKING:

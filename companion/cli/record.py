@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.base.errors import BadInput, MachineFault
 from companion.cli import options
 from companion.cli.lines import print_json
 from companion.cli.notes import note, printable
-from companion.errors import BadInput, MachineFault
 from companion.evaluation.clip_folder import ClipFolder
 from companion.evaluation.manifest import NOISE
 from companion.evaluation.prompts import Prompt, prompts

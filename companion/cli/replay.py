@@ -8,10 +8,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
+from companion.base.errors import BadInput
 from companion.cli import options
 from companion.cli.lines import JsonLines, TextLines
 from companion.cli.notes import note
-from companion.errors import BadInput
 from companion.events.inputs import Event
 from companion.events.outputs import Output
 from companion.language.transcript import read_transcript
@@ -44,8 +44,8 @@ def replay(file: str, settings: Settings, args: argparse.Namespace) -> None:
     if file == STANDARD_INPUT or file.lower().endswith(".txt"):
         events = primed(_typed(file, referee))
     else:
+        from companion.audio.recordings import read_blocks
         from companion.cli import ears
-        from companion.hearing.recordings import read_blocks
 
         blocks = primed(read_blocks(Path(file)))
         ear = ears.open_ear(settings)

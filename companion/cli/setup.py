@@ -12,11 +12,11 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
 from companion import downloads
+from companion.base.errors import BadInput, MachineFault
 from companion.cli import options
 from companion.cli.lines import print_json
 from companion.cli.notes import note, printable
 from companion.downloads import HubFile, Unavailable
-from companion.errors import BadInput, MachineFault
 from companion.hearing import encoder
 from companion.language.announcements import SOUND_CHECK
 from companion.settings import Settings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import soundfile
 
-from companion.errors import BadInput, MachineFault
+from companion.base.errors import BadInput, MachineFault
 from companion.evaluation.manifest import Row, append_row, read_manifest
 from companion.evaluation.prompts import Prompt
 from companion.hearing.sound import RATE, Samples

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
-from companion import durable
-from companion.errors import BadInput
+from companion.base import durable
+from companion.base.errors import BadInput
+from companion.base.text import decode
 from companion.events.labels import LABEL_KINDS, labels
 from companion.events.meanings import Asked
 from companion.language.parser import parse
 from companion.rules.cards import Rank, Suit
-from companion.text_files import decode
 
 VERSION = "1"
 COLUMNS = ("path", "text", "meaning", "speaker", "language", "kind", "source", "licence")

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.audio.recordings import read_blocks
 from companion.evaluation.listening import Guess, listen
 from companion.evaluation.manifest import Row
 from companion.hearing.ear import Ear
 from companion.hearing.judge import Outcome
-from companion.hearing.recordings import read_blocks
 from companion.hearing.sound import Span
 
 

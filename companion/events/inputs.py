@@ -7,6 +7,10 @@ from dataclasses import dataclass
 
 from companion.events.meanings import Meaning, answers
 
+# Who seems to be speaking: (label, chance), the likeliest first, and empty when nothing is known.
+# A label stands for a voice and not for a seat, and one person may go under several.
+Voice = tuple[tuple[str, float], ...]
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -15,6 +19,7 @@ class Reading:
     text: str
     meanings: tuple[Meaning, ...]
     doubt: float = 0.0  # nats behind the best reading
+    continues: bool = False  # it begins with "og", as in "og hjerter seks"
 
     @property
     def is_bare_answer(self) -> bool:
@@ -40,6 +45,8 @@ class Heard:
     # It began so soon after the last Heard that it may be the rest of that announcement, as in
     # "spar fem ... Olsen", "spar fire ... ruter fire" and "spar åtte ... ruter".
     same_breath: bool = False
+    voice: Voice = ()
+    tapped: bool = False  # on the table view, so it was neither misheard nor table talk
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,8 @@ class Unclear:
     began: float
     ended: float
     maybe_call: bool = True
+    voice: Voice = ()
+    likely: Reading | None = None  # the one card that it probably was
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,10 @@ class Plain(StrEnum):
     ASK_RULES = "ask-rules"
     ASK_TALLY = "ask-tally"
     ASK_CODE = "ask-code"
+    AGAIN = "again"  # "en gang til": a new game with the last one's players and cards
+    SAID_CALL = "said-call"  # "jeg sa Olsen"
+    SAY_TURNS = "say-turns"
+    HIDE_TURNS = "hide-turns"
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,40 @@ class BareNumber:
     """A word such as "fem" is offered both as a BareRank and as a BareNumber."""
 
     number: int
+
+
+@dataclass(frozen=True)
+class BarePlayer:
+    player: int
+
+
+@dataclass(frozen=True)
+class Introduces:
+    """A player's part of the roll call: "jeg heter Ingrid"."""
+
+    name: str  # empty for a name that the device does not know
+
+
+@dataclass(frozen=True)
+class UnusableName:
+    """An introduction by a name that would be a game word, or a seat's number."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Won:
+    player: int
+
+
+@dataclass(frozen=True)
+class IsOut:
+    player: int
+
+
+@dataclass(frozen=True)
+class NotOut:
+    player: int
 
 
 @dataclass(frozen=True)
@@ -152,6 +190,12 @@ Meaning = (
     | BareSuit
     | BareRank
     | BareNumber
+    | BarePlayer
+    | Introduces
+    | UnusableName
+    | Won
+    | IsOut
+    | NotOut
     | Players
     | CardsEach
     | Starts
@@ -174,11 +218,17 @@ class Asked(StrEnum):
     SUIT = "suit"
     NUMBER = "number"
     YES_NO = "yes-no"
+    PLAYER = "player"
 
 
 def answers(meaning: Meaning) -> Asked | None:
     """The kind of question that a meaning is a bare answer to."""
     if meaning in (Plain.YES, Plain.NO):
         return Asked.YES_NO
-    kinds = {BareRank: Asked.RANK, BareSuit: Asked.SUIT, BareNumber: Asked.NUMBER}
+    kinds = {
+        BareRank: Asked.RANK,
+        BareSuit: Asked.SUIT,
+        BareNumber: Asked.NUMBER,
+        BarePlayer: Asked.PLAYER,
+    }
     return kinds.get(type(meaning))

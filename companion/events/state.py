@@ -31,6 +31,7 @@ class Preferences:
     names: tuple[str, ...] = ()  # by seat; an empty or missing name is "spiller N"
     volume: int = 7  # 1 to 10
     talk: Talk = Talk.NORMAL
+    say_turns: bool = False  # "din tur, Ola" after each move
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,10 @@ class TableState:
     hands: tuple[int, ...] = ()  # true counts: showing them in play would betray a forgotten call
     out: tuple[int, ...] = ()
     asked: Asked | None = None
+    turn_is_sure: bool = True
+    can_undo: bool = False
+    cards_each: int | None = None  # as last agreed
+    last_mover: int | None = None  # who most likely made the last move
     # The rest is filled in when the game is over.
     olsen: int | None = None
     hands_by_move: tuple[tuple[int, ...], ...] = ()

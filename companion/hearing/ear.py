@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.events.inputs import Heard, Ignored, Speech, SpeechBegan, Unclear
 from companion.events.meanings import Asked
 from companion.hearing import shipped

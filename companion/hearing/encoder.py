@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion import durable
+from companion.base import durable
 
 HUB_REPO = "openai/whisper-base"
 HUB_REVISION = "e37978b90ca9030d5170a5c07aadb050351a65bb"

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.hearing.gate import Gate
 from companion.hearing.graph import write_graph
 from companion.hearing.sound import RATE, Samples, Span

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.events.meanings import Asked
 from companion.hearing import encoder, shipped, thresholds
 from companion.hearing.first_opinion import FirstOpinion, Opinion

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from companion import durable
-from companion.errors import MachineFault
+from companion.base import durable
+from companion.base.errors import MachineFault
 from companion.events.actions import Remark
 from companion.events.records import Decided, Memory, Record, Saved, Shelved, tally_with
 from companion.events.remarks import Fixed

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
-from companion.errors import BadInput
+from companion.base.errors import BadInput
 from companion.events.inputs import Button, Clock, Event, Heard, Unclear
 from companion.language.parser import parse
 

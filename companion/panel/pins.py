@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 
 BOARD_MODEL = Path("/proc/device-tree/model")
 

@@ -10,13 +10,13 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from companion.errors import BadInput
+from companion.base.errors import BadInput
+from companion.base.text import decode
 from companion.events.state import Preferences, Talk
 from companion.rules.house import HouseRules
 from companion.settings.keys import SECTIONS, nearest
 from companion.settings.model import PanelSettings, Settings
 from companion.settings.syntax import Entry, Mistake, entries
-from companion.text_files import decode
 
 FILE_NAME = "settings.toml"
 SYSTEM_FOLDER = Path("/etc/olsen")

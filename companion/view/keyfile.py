@@ -7,7 +7,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from companion.durable import sync_folder
+from companion.base.durable import sync_folder
 
 FILE_NAME = "view-key.json"
 VERSION = 1

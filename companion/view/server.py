@@ -13,7 +13,7 @@ from typing import Self
 
 from aiohttp import web
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.events.actions import Understood
 from companion.events.inputs import Reading
 from companion.events.meanings import Plain

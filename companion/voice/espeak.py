@@ -9,7 +9,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.language.lexicon import entries
 from companion.voice.sound import Sound
 from companion.voice.wording import plain

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.voice.sound import Sound
 from companion.voice.wording import plain
 

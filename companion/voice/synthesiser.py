@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.voice import espeak
 from companion.voice.piper import Piper, installed_voice
 from companion.voice.sound import Sound

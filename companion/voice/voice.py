@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Self
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.events.actions import SayKind, Signal
 from companion.events.outputs import Notice, Sentence
 from companion.events.state import Preferences, TableState

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from companion.errors import OlsenError
+from companion.base.errors import OlsenError
 from companion.hearing import graph
 from companion.hearing.speech_model import SpeechModel
 from models.recipe import corpus, demo, export, probe, runs, sources, trials

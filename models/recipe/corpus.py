@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
-from companion.errors import BadInput
+from companion.audio.recordings import read_whole
+from companion.base.errors import BadInput
 from companion.evaluation.manifest import NOISE, read_manifest
-from companion.hearing.recordings import read_whole
 from companion.language.lexicon import entries
 from companion.language.phones import phones_of
 from companion.language.spelling import words_of

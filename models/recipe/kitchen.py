@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy import signal
 
+from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import NOISE, Row, read_manifest
-from companion.hearing.recordings import read_whole
 from models.recipe import rooms
 from models.recipe.clips import RATE, Wave, frame_power
 

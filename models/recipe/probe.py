@@ -12,9 +12,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import TALK, read_manifest
 from companion.hearing.mel import log_mel
-from companion.hearing.recordings import read_whole
 from companion.language.lexicon import entries
 from companion.language.phones import BLANK, PHONES, phones_of
 from models.recipe import features, sources

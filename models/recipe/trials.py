@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import NOISE, TALK, Row, read_manifest, write_manifest
 from companion.events.labels import labels
-from companion.hearing.recordings import read_whole
 from companion.language.parser import parse
 from companion.rules.cards import Suit
 from models.recipe import games, human_speech, sources

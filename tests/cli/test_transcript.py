@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.errors import BadInput
+from companion.base.errors import BadInput
 from companion.events.inputs import Button, Clock, Heard, Unclear
 from companion.language.transcript import read_transcript
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.errors import BadInput
+from companion.base.errors import BadInput
 from companion.evaluation.intervals import HourlyRate, Share
 from companion.evaluation.manifest import Row, append_row, read_manifest
 from companion.events.meanings import Asked

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from companion.audio.recordings import read_whole
 from companion.evaluation.listening import listen
-from companion.hearing.recordings import read_whole
 from companion.hearing.sound import RATE
 
 CLIPS = Path(__file__).parent / "clips"

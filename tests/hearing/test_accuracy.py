@@ -5,10 +5,10 @@ import zlib
 import numpy as np
 import pytest
 
+from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import NOISE, TALK, read_manifest
 from companion.events.labels import labels
 from companion.events.meanings import Asked
-from companion.hearing.recordings import read_whole
 from companion.language.parser import parse
 from companion.rules.cards import Suit
 from tests.hearing.sounds import (

@@ -7,7 +7,7 @@ import pytest
 import soxr
 import vosk
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.events.inputs import Heard, Ignored, SpeechBegan, Unclear
 from companion.events.labels import labels
 from companion.events.meanings import Asked

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from companion.errors import BadInput
-from companion.hearing.recordings import read_blocks, read_whole
+from companion.audio.recordings import read_blocks, read_whole
+from companion.base.errors import BadInput
 
 FORMATS = ["wav", "flac", "ogg", "mp3"]
 

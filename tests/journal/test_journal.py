@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from companion import durable
-from companion.errors import MachineFault
+from companion.base import durable
+from companion.base.errors import MachineFault
 from companion.events.remarks import Fixed
 from companion.events.state import Phase, Preferences, TallyRow
 from companion.journal import archive

@@ -7,7 +7,7 @@ import pytest
 from gpiozero import LED, Device
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.events.actions import Signal
 from companion.panel import Light, open_panel, pins, power_off
 from companion.panel.buzzer import LET_GO, MOST_NOTES_WAITING, TUNES, Buzzer, Note

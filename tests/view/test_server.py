@@ -7,7 +7,7 @@ from ipaddress import IPv4Address
 import pytest
 import segno
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.events.actions import SayKind
 from companion.events.outputs import Sentence
 from companion.view import address, connections, live, site

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.errors import MachineFault
+from companion.base.errors import MachineFault
 from companion.language.lexicon import entries
 from companion.voice import espeak
 

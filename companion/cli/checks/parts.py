@@ -7,8 +7,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
+from companion.base.errors import MachineFault
 from companion.cli.checks.visit import UNATTENDED, Finding, Status, Visit
-from companion.errors import MachineFault
 from companion.events.actions import Signal
 from companion.journal.journal import default_state_dir
 from companion.panel import Light, Panel, open_panel

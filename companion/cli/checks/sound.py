@@ -10,9 +10,9 @@ from rich.live import Live
 from rich.text import Text
 
 from companion import portaudio
+from companion.base.errors import MachineFault
 from companion.cli.checks.visit import UNATTENDED, Finding, Status, Visit
 from companion.cli.screen import meter
-from companion.errors import MachineFault
 from companion.events.actions import Signal
 from companion.events.inputs import Heard, Reading
 from companion.hearing.sound import RATE, Samples

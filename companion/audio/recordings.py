@@ -11,8 +11,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from companion.errors import BadInput
-from companion.hearing.sound import RATE, Samples
+from companion.base.errors import BadInput
+from companion.base.samples import RATE, Samples
 
 LOWEST_RATE = 4000
 _BLOCK_S = 0.5

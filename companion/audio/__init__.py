@@ -1,0 +1,1 @@
+"""The only owner of PortAudio and of audio files."""

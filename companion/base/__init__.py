@@ -1,0 +1,1 @@
+"""What any room may need: our errors, bytes to text, durable writes."""
