@@ -34,7 +34,7 @@ _PREFIXES: dict[type, str] = {
     m.BareSuit: "suit",
     m.BareRank: "rank",
     m.BareNumber: "number",
-    m.BarePlayer: "player",
+    m.BarePlayer: "name",
     m.Introduces: "name",
     m.UnusableName: "unusable-name",
     m.Won: "won",

@@ -17,7 +17,9 @@ Slots = dict[str, str]
 def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
     words = words_of(text)
     meanings = meanings_of(words, grammar_for(tuple(names)))
-    return Reading(" ".join(words), meanings) if meanings else None
+    if not meanings and len(words) == 3 and _introduces(*words):
+        meanings = (m.Introduces(words[2].title()),)
+    return Reading(" ".join(words), meanings, continues=words[0] == "og") if meanings else None
 
 
 def meanings_of(words: Sequence[str], grammar: Grammar) -> tuple[m.Meaning, ...]:
@@ -34,6 +36,11 @@ def meanings_of(words: Sequence[str], grammar: Grammar) -> tuple[m.Meaning, ...]
         case [m.BareRank() | m.BareNumber()]:
             return _rank_and_number(words[-1])
     return tuple(meanings)
+
+
+def _introduces(pronoun: str, verb: str, name: str) -> bool:
+    family = ("mamma", "pappa", "mormor", "morfar", "farmor", "farfar", "bestemor", "bestefar")
+    return pronoun == "jeg" and (verb == "heter" or (verb == "er" and name in family))
 
 
 def _rank_and_number(word: str) -> tuple[m.Meaning, ...]:
@@ -80,6 +87,10 @@ _MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
     "set-suit": lambda s: m.SetSuit(Suit(s["suit"])),
     "set-turn": lambda s: m.SetTurn(int(s["seat"])),
     "set-count": lambda s: m.SetCount(int(s["seat"]), _number(s)),
+    "won": lambda s: m.Won(int(s["seat"])),
+    "is-out": lambda s: m.IsOut(int(s["seat"])),
+    "not-out": lambda s: m.NotOut(int(s["seat"])),
+    "bare-player": lambda s: m.BarePlayer(int(s["seat"])),
     "ask-laid": lambda s: m.AskLaid(Suit(s["suit"])),
     "rule-call-olsen": lambda s: m.SetRule("call", "olsen"),
     "rule-call-one-card": lambda s: m.SetRule("call", "ett-kort-igjen"),

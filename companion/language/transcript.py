@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.base.errors import BadInput
-from companion.events.inputs import Button, Clock, Event, Heard, Unclear
+from companion.events.inputs import Button, Clock, Event, Heard, Unclear, Voice
 from companion.language.parser import parse
 
 LINE_GAP_SECONDS = 3.0
@@ -23,6 +23,7 @@ _TIME = re.compile(
     r"@\s*([0-9]{1,9}(?:[.,][0-9]+)?|\.[0-9]+)(?:\s*s\b)?(?![.,:]?[0-9]|e[+-]?[0-9])"
 )
 _MARK = re.compile(r"\W*\[\s*(knapp|uklart)\s*\]\W*", re.IGNORECASE)
+_VOICE_TAG = re.compile(r"\W*\[\s*stemme\b[\s:=]*([^\]]*?)\s*\]", re.IGNORECASE)
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _OTHER_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
@@ -49,10 +50,13 @@ def read_transcript(
 
 
 def _event(text: str, t: float, names: Sequence[str]) -> Event:
+    voice: Voice = ()
+    if tag := _VOICE_TAG.match(text):
+        voice, text = ((tag[1].upper(), 1.0),), text[tag.end() :]
     if mark := _MARK.fullmatch(text):
-        return Button(t) if mark[1].lower() == "knapp" else Unclear(t, t, t)
+        return Button(t) if mark[1].lower() == "knapp" else Unclear(t, t, t, voice=voice)
     reading = parse(text, names)
-    return Heard(t, t, t, (reading,)) if reading else Clock(t)
+    return Heard(t, t, t, (reading,), voice=voice) if reading else Clock(t)
 
 
 def _without_comment(line: str) -> str:

@@ -86,6 +86,12 @@ def test_a_time_that_goes_backwards_is_kept_with_a_warning():
     assert warnings == ["game.txt, line 2: @4 is before the line above, at 9 s."]
 
 
+def test_a_voice_tag_labels_words_and_unclear_speech():
+    events = read("@2 [stemme A] spar ni\n[Stemme a] [uklart]\n[stemme mor]: og spar to\nspar tre")
+    assert [event.voice for event in events] == [(("A", 1),), (("A", 1),), (("MOR", 1),), ()]
+    assert [event.readings[0].continues for event in events[2:]] == [True, False]
+
+
 def test_names_are_understood():
     (event,) = read("det er Ingrid sin tur", names=lambda: ("Ola", "Ingrid"))
     assert event.readings[0].meanings[0].player == 2
