@@ -1,21 +1,47 @@
 """Text as people's editors and spreadsheets save it."""
 
-import codecs
+import io
+import re
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+
+from companion.base.errors import BadInput
+
+LONGEST_PIECE = 20_000_000  # bytes
+_ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252".split()
+_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte order mark."""
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        # A wide encoding shows by its mark, or by the zeros in the file's first character.
-        first = data[:4].decode(encoding, "replace")[:1]
-        if first == "\ufeff" or (first and first.isascii()):
-            return data.decode(encoding, "replace").removeprefix("\ufeff")
-    lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-    return "".join(map(_utf_8_or_windows, lines))
+def decode(data: bytes, name: object) -> str:
+    """`name` is the file's, for the message."""
+    # The threshold is out of reach, since a settings file or a transcript is no prose.
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise BadInput(
+            f"{name}: this is not text, or it is cut off. Save it as plain text, in UTF-8."
+        )
+    return str(match)
 
 
-def _utf_8_or_windows(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
+def read_lines(source: io.BufferedIOBase, name: object) -> Iterator[str]:
+    """Each line without its end, as soon as it has come, so that a pipe is answered at once."""
+    for piece in _pieces(source, name):
+        *lines, rest = _LINE_END.split(decode(piece, name))
+        yield from [*lines, rest] if rest else lines
+
+
+def _pieces(source: io.BufferedIOBase, name: object) -> Iterator[bytes]:
+    waiting = bytearray()
+    while arrived := source.read1(1 << 18):
+        waiting += arrived
+        if len(waiting) > LONGEST_PIECE:
+            raise BadInput(
+                f"{name}: over {LONGEST_PIECE // 10**6} MB of text. Split it in lines and files."
+            )
+        if waiting[-4:].rstrip(b"\0").endswith(b"\n"):
+            yield bytes(waiting)
+            waiting.clear()
+    yield bytes(waiting)

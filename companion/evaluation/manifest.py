@@ -71,7 +71,7 @@ def read_manifest(path: Path) -> list[Row]:
         raise BadInput(f"{path} is over 50 MB, too large for a manifest. Split it.")
     rows = []
     header: list[str] = []
-    for number, cells in _lines(path, decode(data)):
+    for number, cells in _lines(path, decode(data, path)):
         if not header:
             header = _header(cells)
             continue
@@ -97,7 +97,7 @@ def append_row(path: Path, row: Row) -> None:
     if not path.exists():
         write_manifest(path, [row])
         return
-    text = decode(path.read_bytes())
+    text = decode(path.read_bytes(), path)
     header = next(filter(None, (_header(cells) for _, cells in _lines(path, text))))
     line = [_cells(path, row).get(name, "") for name in header]
     text = text.rstrip("\r\n") + "\n" + _as_text([line], _delimiter(text))

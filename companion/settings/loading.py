@@ -70,8 +70,11 @@ def _read(path: Path) -> str:
         ) from None
     if len(data) > LARGEST_FILE:
         raise SettingsError(f"{path}: over {LARGEST_FILE // 1024} kB; is it the settings file?")
-    text = decode(data)
-    if "\0" in text or text.startswith("{\\rtf"):
+    try:
+        text = decode(data, path)
+    except BadInput as error:
+        raise SettingsError(str(error)) from None
+    if text.startswith("{\\rtf"):
         raise SettingsError(f"{path}: this is not plain text; save it as plain text, in UTF-8")
     return text
 

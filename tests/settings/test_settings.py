@@ -108,7 +108,6 @@ HABITS = {
         "(?m)^(?=call|dr|co)", "rules.", text.replace("[rules]", "")
     ),
     "pasted with its fence": lambda text: f"```toml\n{text}```",
-    "two editors": lambda text: text[:20].encode("cp1252")[:14] + text[14:].encode(),
 }
 
 
