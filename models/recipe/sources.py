@@ -2,7 +2,6 @@
 
 import hashlib
 import subprocess
-import tarfile
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
@@ -59,8 +58,7 @@ def kokoro_voices(work: Path) -> Path:
         (archive,) = folder.glob("*.tgz")
         if hashlib.sha256(archive.read_bytes()).hexdigest() != _KOKORO_VOICES_SHA256:
             raise ValueError(f"{archive} is not the published {_KOKORO_VOICES}")
-        with tarfile.open(archive) as tar:
-            tar.extractall(folder, filter="data")
+        subprocess.run(["tar", "-xf", archive.name], cwd=folder, check=True)
     return voices
 
 
