@@ -16,8 +16,8 @@ from gpiozero import Device, DigitalInputDevice, OutputDevice
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from benchmarks.virtual_room import DEMO, Printed, listen, virtual_room, wait_until
+from companion.app.ear import hear_blocks
 from companion.audio.recordings import read_blocks
-from companion.cli.ears import hear_blocks
 from companion.hearing.ear import Ear
 from companion.referee.thresholds import ONE_KNOCK
 from companion.settings import Settings

@@ -11,15 +11,15 @@ import numpy as np
 
 from benchmarks.service_memory import megabytes
 from benchmarks.virtual_room import DEMO
+from companion.app.loop import Loop
 from companion.audio.recordings import read_blocks
+from companion.base.samples import RATE, Samples
 from companion.cli import ears
 from companion.events.actions import Understood
 from companion.events.outputs import Notice, Sentence
-from companion.hearing.sound import RATE, Samples
 from companion.journal.journal import Journal
 from companion.referee.referee import Referee
 from companion.settings import Settings
-from companion.table import Table
 from companion.voice.synthesiser import Synthesiser
 from companion.voice.wording import pieces
 
@@ -69,7 +69,7 @@ def main() -> None:
         Synthesiser(None, print) as synthesiser,
     ):
         speaker = Speaker(synthesiser)
-        table = Table(Referee(settings.preferences), [ears.Briefing(ear), speaker], journal=journal)
+        table = Loop(Referee(settings.preferences), [ears.EarOutput(ear), speaker], journal=journal)
         table.run(ears.hear_blocks(games(args.hours, memory), ear))
     print(
         f"{speaker.utterances} utterances, second opinion {'on' if ear.second_opinion else 'off'}"

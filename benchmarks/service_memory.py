@@ -17,12 +17,12 @@ from pathlib import Path
 
 from benchmarks.virtual_room import DEMO, DEVICES, OLSEN, Room, virtual_room
 from companion.audio.recordings import read_whole
+from companion.audio.sound import FULL_SCALE, Sound
 from companion.hearing import encoder
 from companion.hearing.shipped import VOSK_MODEL
 from companion.hearing.sound import RATE
 from companion.settings import Settings
 from companion.voice.piper import installed_voice
-from companion.voice.sound import FULL_SCALE, Sound
 
 FLOOR = "import sys, vosk; vosk.SetLogLevel(-1); m = vosk.Model(sys.argv[1]); input(chr(10))"
 

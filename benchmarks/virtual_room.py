@@ -20,15 +20,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from companion import portaudio
+from companion.audio import portaudio
+from companion.audio.sound import Sound
 from companion.cli.main import main
 from companion.voice import espeak
-from companion.voice.sound import Sound
 
 TOOLS = ("pulseaudio", "pactl", "pacat", "espeak-ng")
 DEVICES = ("--input", "table-microphone", "--output", "table-loudspeaker")
 PATIENCE_SECONDS = 40.0
-DEMO = Path(portaudio.__file__).parent / "demo" / "game.opus"
+DEMO = Path(portaudio.__file__).parents[1] / "demo" / "game.opus"
 ENTRY = "import sys; from companion.cli.main import main; sys.exit(main())"
 OLSEN = (sys.executable, "-c", ENTRY)
 

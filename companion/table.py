@@ -1,121 +1,13 @@
-"""The one loop. Live play, a recording and a transcript differ only in where events come from."""
+"""The loop's old name."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import filterfalse
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
+from typing import Any
 
-from companion.events.actions import Action, Say, SayKind, Signal, Understood
-from companion.events.inputs import Clock, Event, Heard
-from companion.events.meanings import Plain
-from companion.events.outputs import Level, Notice, Output, Sentence
-from companion.language import announcements
-from companion.language.sentences import sentence
-from companion.referee.referee import Referee
-
-if TYPE_CHECKING:
-    from companion.journal.journal import Journal
-
-RUN_ON_SECONDS = 5.0  # after the input ends, so that pending rulings and questions come out
+from companion.app.loop import Loop
 
 
-@dataclass(frozen=True)
-class Aside:
-    """Something from the device itself, which the referee has no say in."""
+def Table(*given: Any, view_code: Any = None, **named: Any) -> Loop:
+    class View(SimpleNamespace):
+        code = property(lambda _: view_code())
 
-    notices: tuple[Notice, ...]
-
-
-def announcement(text: str, *signals: Signal) -> Aside:
-    return Aside((*signals, Sentence(SayKind.INFO, text)))
-
-
-class Table:
-    def __init__(
-        self,
-        referee: Referee,
-        outputs: Sequence[Output],
-        *,
-        journal: "Journal | None" = None,
-        view_code: Callable[[], str] | None = None,
-        clock: Callable[[], float] | None = None,
-    ) -> None:
-        """Live, the referee's time is that of the sound heard so far, and `clock` is the true
-        time, with which the notices are stamped."""
-        self._referee = referee
-        self._outputs = outputs
-        self._journal = journal
-        self._view_code = view_code
-        self._clock = clock
-        self._now = 0.0
-        self._last_stamp = 0.0
-
-    def run(self, events: Iterable[Event | Aside]) -> None:
-        """However it ends, the last notice is the state."""
-        try:
-            self._carry_out(self._referee.start(self._now))
-            for event in events:
-                if isinstance(event, Aside):
-                    self._tell(event.notices)
-                else:
-                    self._handle(event)
-            self._handle(Clock(self._now + RUN_ON_SECONDS))
-        finally:
-            self._tell([self._referee.state])
-
-    def _handle(self, event: Event) -> None:
-        met = -math.inf
-        while (due := self._referee.deadline) is not None and met < due < event.t:
-            self._decide(Clock(max(due, self._now)))
-            met = due
-        self._decide(event if event.t >= self._now else replace(event, t=self._now))
-
-    def _decide(self, event: Event) -> None:
-        self._now = event.t
-        due = self._referee.deadline
-        if isinstance(event, Clock) and (due is None or due > event.t):
-            return
-        began = event.began if isinstance(event, Heard) else None
-        self._carry_out(self._referee.handle(event), began)
-
-    def _carry_out(self, actions: Sequence[Action], began: float | None = None) -> None:
-        """The knock cannot wait for the disk. A tick must: it promises that the move is safe."""
-        notices = [notice for action in actions for notice in self._notices(action)]
-        if Signal.KNOCK in notices:
-            self._tell(filter(_is_urgent, notices), began)
-            notices = list(filterfalse(_is_urgent, notices))
-        self._tell([*notices, *self._save()], began)
-
-    def _save(self) -> list[Notice]:
-        records = self._referee.take_records()
-        if self._journal is None:
-            return []
-        if records:
-            self._journal.append(records)
-        remarks = self._journal.take_remarks()
-        return [notice for r in remarks for notice in self._notices(Say(SayKind.INFO, r))]
-
-    def _notices(self, action: Action) -> list[Notice]:
-        match action:
-            case Say(kind, remark):
-                return [Sentence(kind, sentence(remark, self._referee.state.preferences.names))]
-            case Understood(reading) if Plain.ASK_CODE in reading.meanings:
-                code = self._view_code() if self._view_code else None
-                return [action, Sentence(SayKind.INFO, announcements.view_code(code))]
-        return [action]
-
-    def _tell(self, notices: Iterable[Notice], began: float | None = None) -> None:
-        """Notices that belong together share one stamp, and stamps never go backwards."""
-        now = self._clock() if self._clock else self._now
-        for notice in notices:
-            t = began if began is not None and isinstance(notice, Understood) else now
-            t = max(t, self._last_stamp)
-            if not isinstance(notice, Level):
-                self._last_stamp = t
-            for output in self._outputs:
-                output.notify(t, notice)
-
-
-def _is_urgent(notice: Notice) -> bool:
-    return notice is Signal.KNOCK or isinstance(notice, Understood)
+    return Loop(*given, view=View(url="") if view_code else None, **named)

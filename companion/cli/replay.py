@@ -1,80 +1,20 @@
-"""`olsen replay`: a recording or a transcript through the loop, silently, saving nothing."""
+"""`olsen replay`: a recording or a transcript."""
 
 import argparse
-import io
-import sys
-from collections.abc import Iterator
-from itertools import chain, islice
-from pathlib import Path
-from typing import TypeVar
 
-from companion.base.errors import BadInput
+from companion.app.replay import replay
 from companion.cli import options
-from companion.cli.lines import JsonLines, TextLines
-from companion.cli.notes import note
-from companion.events.inputs import Event
-from companion.events.outputs import Output
-from companion.language.transcript import read_transcript
-from companion.referee.referee import Referee
-from companion.settings import Settings
-from companion.table import Table
-
-STANDARD_INPUT = "-"
-
-T = TypeVar("T")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="FILE",
-        help="a recording (WAV, FLAC, Ogg, MP3), a transcript (.txt), or - for standard input",
+        help="a recording (WAV, FLAC, Ogg, MP3, M4A), a transcript (.txt), or - for standard input",
     )
     options.add_game(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    replay(args.file, options.settings_from(args), args)
+    replay(args.file, options.settings_from(args), args.players, args.cards, args.json)
     return 0
-
-
-def replay(file: str, settings: Settings, args: argparse.Namespace) -> None:
-    referee = Referee(settings.preferences, args.players, args.cards)
-    outputs: list[Output] = [JsonLines() if args.json else TextLines()]
-    if file == STANDARD_INPUT or file.lower().endswith(".txt"):
-        events = primed(_typed(file, referee))
-    else:
-        from companion.audio.recordings import read_blocks
-        from companion.cli import ears
-
-        blocks = primed(read_blocks(Path(file)))
-        ear = ears.open_ear(settings)
-        outputs.append(ears.Briefing(ear))
-        events = ears.hear_blocks(blocks, ear)
-    Table(referee, outputs).run(events)
-
-
-def primed(items: Iterator[T]) -> Iterator[T]:
-    """Reads the first item now, so that unreadable input is refused before anything is printed."""
-    return chain(list(islice(items, 1)), items)
-
-
-def _typed(file: str, referee: Referee) -> Iterator[Event]:
-    name = "standard input" if file == STANDARD_INPUT else file
-    with _open(file) as source:
-        yield from read_transcript(source, name, lambda: referee.state.preferences.names, note)
-
-
-def _open(file: str) -> io.BufferedReader:
-    if file == STANDARD_INPUT:
-        if sys.stdin is None:
-            raise BadInput("standard input is closed. Pipe a transcript in, or name a file.")
-        return open(sys.stdin.fileno(), "rb", closefd=False)
-    try:
-        source = Path(file).open("rb")  # noqa: SIM115
-    except OSError as error:
-        raise BadInput(f"{file}: {error.strerror}. Check the name and who may read it.") from None
-    if not source.peek(1):
-        source.close()
-        raise BadInput(f"{file}: the file is empty. Write one utterance a line, as in 'spar ni'.")
-    return source

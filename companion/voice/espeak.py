@@ -9,9 +9,9 @@ from importlib.resources import files
 
 import numpy as np
 
+from companion.audio.sound import Sound
 from companion.base.errors import MachineFault
 from companion.language.lexicon import entries
-from companion.voice.sound import Sound
 from companion.voice.wording import plain
 
 WORDS_A_MINUTE = 155  # a little slower than its default, for children

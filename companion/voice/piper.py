@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.audio.sound import Sound
 from companion.base.errors import MachineFault
-from companion.voice.sound import Sound
 from companion.voice.wording import plain
 
 NORWEGIAN = "no_NO-talesyntese-medium.onnx"

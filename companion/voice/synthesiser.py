@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
+from companion.audio.sound import Sound
 from companion.base.errors import MachineFault
 from companion.voice import espeak
 from companion.voice.piper import Piper, installed_voice
-from companion.voice.sound import Sound
 
 PREPARED_BYTES = 6_000_000  # the likely sentences, kept all evening: over two minutes of speech
 RECENT_BYTES = 2_000_000

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from companion.audio.loudspeaker import Loudspeaker
+from companion.audio.portaudio import NoDevice
 from companion.base.errors import MachineFault
 from companion.events.actions import SayKind, Signal
 from companion.events.outputs import Notice, Sentence
 from companion.events.state import Preferences, TableState
-from companion.portaudio import NoDevice
 from companion.voice.agenda import Agenda, Piece
-from companion.voice.loudspeaker import Loudspeaker
 from companion.voice.synthesiser import Synthesiser
 from companion.voice.wording import likely_pieces
 

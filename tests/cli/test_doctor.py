@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from benchmarks.virtual_room import DEVICES, OLSEN
-from companion.cli.checks.sound import judge_level
 from companion.cli.main import main
+from companion.doctor.sound import judge_level
 from tests.cli.running import lines_of, olsen
 
 

@@ -7,12 +7,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from companion.audio.loudspeaker import Loudspeaker
+from companion.audio.sound import Sound, tones
 from companion.events.actions import Signal
 from companion.events.outputs import Notice
 from companion.panel import Panel
 from companion.panel.buzzer import TUNES
-from companion.voice.loudspeaker import Loudspeaker
-from companion.voice.sound import Sound, tones
 
 
 def loudspeaker_tune(signal: Signal) -> Sound:

@@ -1,9 +1,8 @@
+from companion.app.health import Fault, Health, Trouble
+from companion.app.inbox import MOST_WAITING, Inbox, Order
 from companion.events.inputs import Heard, Ignored, SpeechBegan
-from companion.events.outputs import Sentence
 from companion.events.state import Phase, Preferences, TableState
 from companion.language import announcements as words
-from companion.live.faults import Fault, Health, Trouble
-from companion.live.inbox import MOST_WAITING, Inbox, Order
 from companion.panel import Light
 
 MUTED = Trouble(Fault.SILENT_MICROPHONE, "only zeros")
@@ -11,7 +10,7 @@ UNMUTED = Trouble(Fault.SILENT_MICROPHONE, None)
 
 
 def said(health, now):
-    return [n.text for aside in health.news(now) for n in aside.notices if isinstance(n, Sentence)]
+    return [announcement.text for announcement in health.news(now)]
 
 
 def test_a_fault_that_comes_and_goes_does_not_nag():

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import soxr
 
-from companion import portaudio
-from companion.hearing.sound import RATE, Samples
+from companion.audio import portaudio
+from companion.base.samples import RATE, Samples
 
 MOST_WAITING_BLOCKS = 8 * portaudio.BLOCKS_A_SECOND  # further behind than this, sound is lost
 SILENCE_DBFS = -90.0

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from companion.base.errors import MachineFault
-from companion.cli.checks.visit import UNATTENDED, Finding, Status, Visit
+from companion.doctor.checkup import UNATTENDED, Checkup, Finding, Status
 from companion.events.actions import Signal
 from companion.journal.journal import default_state_dir
 from companion.panel import Light, Panel, open_panel
@@ -18,8 +18,8 @@ PRESS_SECONDS = 10.0
 LEAST_FREE_BYTES = 20_000_000
 
 
-def buzzer(visit: Visit) -> Iterator[Finding]:
-    if (panel := _panel(visit, lambda: None)) is None:
+def buzzer(checkup: Checkup) -> Iterator[Finding]:
+    if (panel := _panel(checkup, lambda: None)) is None:
         yield Finding(Status.SKIPPED, "no pins here, or none fitted: the loudspeaker stands in.")
         return
     with panel:
@@ -27,22 +27,22 @@ def buzzer(visit: Visit) -> Iterator[Finding]:
         for signal in (Signal.TICK, Signal.FOUL, Signal.KNOCK):
             panel.sound(signal)
             time.sleep(sum(note.seconds for note in TUNES[signal]) + 0.4)
-    pin = visit.settings.panel.buzzer_pin
+    pin = checkup.settings.panel.buzzer_pin
     cure = 'check its wires, and try buzzer = "passive" or buzzer_active_low under [panel].'
-    yield visit.confirmed(f"sounded tick, foul and knock on GPIO{pin}", cure)
+    yield checkup.confirmed(f"sounded tick, foul and knock on GPIO{pin}", cure)
 
 
-def button(visit: Visit) -> Iterator[Finding]:
+def button(checkup: Checkup) -> Iterator[Finding]:
     pressed = threading.Event()
-    if (panel := _panel(visit, pressed.set)) is None:
+    if (panel := _panel(checkup, pressed.set)) is None:
         yield Finding(Status.SKIPPED, "no pins here, or none fitted: Enter stands in.")
         return
     with panel:
-        if visit.console is None:
+        if checkup.console is None:
             yield UNATTENDED
             return
-        visit.tell("Press the button.")
-        pin = visit.settings.panel.button_pin
+        checkup.tell("Press the button.")
+        pin = checkup.settings.panel.button_pin
         if not pressed.wait(PRESS_SECONDS):
             raise MachineFault(
                 f"no press came on GPIO{pin}. Free the button if it is stuck, check its wires, "
@@ -51,8 +51,8 @@ def button(visit: Visit) -> Iterator[Finding]:
     yield Finding(Status.OK, f"a press came on GPIO{pin}.")
 
 
-def model(visit: Visit) -> Iterator[Finding]:
-    ear = visit.ear
+def model(checkup: Checkup) -> Iterator[Finding]:
+    ear = checkup.ear
     yield Finding(Status.OK, "the Vosk model loads.")
     if ear.second_opinion:
         yield Finding(Status.OK, "the second opinion is on.")
@@ -61,8 +61,8 @@ def model(visit: Visit) -> Iterator[Finding]:
         yield Finding(Status.WARNING, f"on Vosk alone, which hears less well in noise: {reason}.")
 
 
-def storage(visit: Visit) -> Iterator[Finding]:
-    folder = visit.state_dir or default_state_dir()
+def storage(checkup: Checkup) -> Iterator[Finding]:
+    folder = checkup.state_dir or default_state_dir()
     try:
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
@@ -80,5 +80,5 @@ def storage(visit: Visit) -> Iterator[Finding]:
         yield Finding(Status.OK, f"games are saved in {folder}, with {free / 1e6:.0f} MB free.")
 
 
-def _panel(visit: Visit, on_press: Callable[[], None]) -> Panel | None:
-    return open_panel(visit.settings.panel, on_press, lambda: None, lambda _: None)
+def _panel(checkup: Checkup, on_press: Callable[[], None]) -> Panel | None:
+    return open_panel(checkup.settings.panel, on_press, lambda: None, lambda _: None)

@@ -9,21 +9,21 @@ import numpy as np
 from rich.live import Live
 from rich.text import Text
 
-from companion import portaudio
+from companion.app.controls import loudspeaker_tune
+from companion.audio import portaudio
+from companion.audio.loudspeaker import Loudspeaker
+from companion.audio.microphone import Microphone, dbfs
+from companion.audio.sound import Sound
 from companion.base.errors import MachineFault
-from companion.cli.checks.visit import UNATTENDED, Finding, Status, Visit
+from companion.base.samples import RATE, Samples
 from companion.cli.screen import meter
+from companion.doctor.checkup import UNATTENDED, Checkup, Finding, Status
 from companion.events.actions import Signal
 from companion.events.inputs import Heard, Reading
-from companion.hearing.sound import RATE, Samples
 from companion.language.announcements import SOUND_CHECK
 from companion.language.parser import parse
-from companion.live.controls import loudspeaker_tune
-from companion.microphone import Microphone, dbfs
 from companion.voice import espeak
-from companion.voice.loudspeaker import Loudspeaker
 from companion.voice.piper import Piper
-from companion.voice.sound import Sound
 from companion.voice.synthesiser import natural_voice
 
 if TYPE_CHECKING:
@@ -37,15 +37,15 @@ _STALL_SECONDS = 3.0
 _LEVEL_CURE = "Set the capture level with `alsamixer` (F6 picks the card, F4 the input)"
 
 
-def microphone(visit: Visit) -> Iterator[Finding]:
+def microphone(checkup: Checkup) -> Iterator[Finding]:
     yield from _listed("input")
-    with Microphone(visit.settings.input) as line:
+    with Microphone(checkup.settings.input) as line:
         stream = line.stream
         opened = f"{stream.device.name!r}, {stream.rate} Hz, {stream.channels} channel(s)"
         yield Finding(Status.OK, f"listening to {opened}.")
-        visit.tell("Talk as you would at the table, from where you will sit.")
-        blocks = [block for _, block in _metered(visit, line, 4.0 if visit.console else 1.0)]
-    yield judge_level(blocks, spoken=visit.console is not None)
+        checkup.tell("Talk as you would at the table, from where you will sit.")
+        blocks = [block for _, block in _metered(checkup, line, 4.0 if checkup.console else 1.0)]
+    yield judge_level(blocks, spoken=checkup.console is not None)
 
 
 def judge_level(blocks: list[Samples], *, spoken: bool) -> Finding:
@@ -61,12 +61,12 @@ def judge_level(blocks: list[Samples], *, spoken: bool) -> Finding:
     return Finding(Status.OK, f"the level reached {loudest:.0f} dBFS, with no clipping.")
 
 
-def loudspeaker(visit: Visit) -> Iterator[Finding]:
+def loudspeaker(checkup: Checkup) -> Iterator[Finding]:
     yield from _listed("output")
-    sound, voice = _greeting(visit)
+    sound, voice = _greeting(checkup)
     yield voice
-    with closing(Loudspeaker(visit.settings.output)) as speaker:
-        speaker.volume = visit.settings.preferences.volume
+    with closing(Loudspeaker(checkup.settings.output)) as speaker:
+        speaker.volume = checkup.settings.preferences.volume
         speaker.open()
         assert speaker.stream is not None
         name = speaker.stream.device.name
@@ -77,19 +77,19 @@ def loudspeaker(visit: Visit) -> Iterator[Finding]:
             raise MachineFault(f"{name!r} takes no sound. Plug it in again.")
         time.sleep(0.3)  # what is still in the device's buffer
     cure = "turn it up with `alsamixer`, or choose another with --output or in the settings."
-    yield visit.confirmed(f"played a sound on {name!r}", cure)
+    yield checkup.confirmed(f"played a sound on {name!r}", cure)
 
 
-def hearing(visit: Visit) -> Iterator[Finding]:
-    if visit.console is None:
+def hearing(checkup: Checkup) -> Iterator[Finding]:
+    if checkup.console is None:
         yield UNATTENDED
         return
-    ear = visit.ear
-    with Microphone(visit.settings.input) as line:
+    ear = checkup.ear
+    with Microphone(checkup.settings.input) as line:
         for card in CARDS_TO_SAY:
             line.discard_backlog()
-            visit.tell(f"Say: {card}")
-            heard, wanted = _next_phrase(visit, line, ear), parse(card)
+            checkup.tell(f"Say: {card}")
+            heard, wanted = _next_phrase(checkup, line, ear), parse(card)
             if heard and wanted and heard.meanings == wanted.meanings:
                 yield Finding(Status.OK, f"heard {card!r}.")
                 continue
@@ -98,9 +98,9 @@ def hearing(visit: Visit) -> Iterator[Finding]:
             yield Finding(Status.FAULT, f"{cause}. {cure}")
 
 
-def _next_phrase(visit: Visit, line: Microphone, ear: "Ear") -> Reading | None:
+def _next_phrase(checkup: Checkup, line: Microphone, ear: "Ear") -> Reading | None:
     try:
-        with closing(_metered(visit, line, CARD_SECONDS)) as blocks:
+        with closing(_metered(checkup, line, CARD_SECONDS)) as blocks:
             events = (event for t, block in blocks for event in ear.feed(block, t))
             return next((event.readings[0] for event in events if isinstance(event, Heard)), None)
     finally:
@@ -108,9 +108,9 @@ def _next_phrase(visit: Visit, line: Microphone, ear: "Ear") -> Reading | None:
 
 
 def _metered(
-    visit: Visit, line: Microphone, seconds: float
+    checkup: Checkup, line: Microphone, seconds: float
 ) -> Generator[tuple[float, Samples], None, None]:
-    live = Live(console=visit.console, transient=True) if visit.console else None
+    live = Live(console=checkup.console, transient=True) if checkup.console else None
     with live or nullcontext():
         while seconds > 0:
             if (block := line.read(_STALL_SECONDS)) is None:
@@ -126,14 +126,14 @@ def _listed(direction: portaudio.Direction) -> Iterator[Finding]:
         yield Finding(Status.OK, f"devices for --{direction}: {names}.")
 
 
-def _greeting(visit: Visit) -> tuple[Sound, Finding]:
-    model, why_not = natural_voice(visit.settings.voice, visit.settings.models_dir)
+def _greeting(checkup: Checkup) -> tuple[Sound, Finding]:
+    model, why_not = natural_voice(checkup.settings.voice, checkup.settings.models_dir)
     try:
         if model:
             with closing(Piper(model)) as piper:
                 return piper.synthesise(SOUND_CHECK), Finding(Status.OK, f"the voice is {model}.")
         text = f"the voice is espeak-ng{f': {why_not}' if why_not else ''}."
-        status = Status.WARNING if visit.settings.voice == "piper" else Status.OK
+        status = Status.WARNING if checkup.settings.voice == "piper" else Status.OK
         return espeak.synthesise(SOUND_CHECK), Finding(status, text)
     except MachineFault as fault:
         return loudspeaker_tune(Signal.FAULT), Finding(Status.FAULT, str(fault))

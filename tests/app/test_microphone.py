@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.virtual_room import wait_until
-from companion import microphone, portaudio
-from companion.microphone import Microphone
-from companion.portaudio import Device, choose
+from companion.audio import microphone, portaudio
+from companion.audio.microphone import Microphone
+from companion.audio.portaudio import Device, choose
 
 HDMI = Device(0, "vc4-hdmi: MAI PCM i2s-hifi-0 (hw:0,0)", 2, 44_100)
 USB = Device(1, "Jabra SPEAK 410: USB Audio (hw:1,0)", 2, 48_000)

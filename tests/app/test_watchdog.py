@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from companion.watchdog import Watchdog
+from companion.app.watchdog import Watchdog
 
 
 @pytest.fixture(params=["path", "abstract"])

@@ -3,15 +3,16 @@
 import time
 from collections.abc import Iterator
 
+from companion.app.health import Health, Trouble
+from companion.app.inbox import Inbox, Message, Order
+from companion.app.listener import Listener
+from companion.app.loop import Announcement, Input, Tap
+from companion.app.watchdog import Watchdog
 from companion.events.inputs import Button, Clock, Event
+from companion.events.outputs import Level
 from companion.language.announcements import CANNOT_POWER_OFF, POWERING_OFF
-from companion.live.faults import Health, Trouble
-from companion.live.inbox import Inbox, Message, Order
-from companion.live.listener import Listener
 from companion.panel import power_off
-from companion.table import Aside, announcement
 from companion.voice.voice import Voice
-from companion.watchdog import Watchdog
 
 TICK_SECONDS = 0.05
 # Time waits for hearing, so that a call is heard before the knock after it is judged. Not for ever.
@@ -20,7 +21,7 @@ HUNG_SECONDS = 12.0
 FAREWELL_SECONDS = 5.0
 
 
-class Feed:
+class LiveEvents:
     """It runs only when the loop asks for the next event, so a hung loop starves the watchdog."""
 
     def __init__(
@@ -33,7 +34,7 @@ class Feed:
         self._watchdog = watchdog
         self._power_off_by: float | None = None
 
-    def __iter__(self) -> Iterator[Event | Aside]:
+    def __iter__(self) -> Iterator[Input]:
         self._watchdog.ready()
         while True:
             heard_until = self._listener.heard_until  # read first: its events are then in the inbox
@@ -51,7 +52,7 @@ class Feed:
             if isinstance(message, Event):
                 yield message
 
-    def _open(self, message: Message) -> Iterator[Event | Aside]:
+    def _open(self, message: Message) -> Iterator[Input]:
         match message:
             case Exception():
                 raise message
@@ -59,8 +60,8 @@ class Feed:
                 self._health.report(message, self._inbox.clock())
             case Order():
                 self._power_off_by = self._inbox.clock() + FAREWELL_SECONDS
-                yield announcement(POWERING_OFF)
-            case Aside():
+                yield Announcement(POWERING_OFF)
+            case Announcement() | Level() | Tap():
                 yield message
             case _:
                 yield message
@@ -68,12 +69,12 @@ class Feed:
                 if isinstance(message, Button):
                     self._health.remind()
 
-    def _chores(self) -> Iterator[Aside]:
+    def _chores(self) -> Iterator[Announcement]:
         now = self._inbox.clock()
         yield from self._health.news(now)
         if self._power_off_by is not None and (self._voice.quiet or now > self._power_off_by):
             self._power_off_by = None
             if not power_off():  # every decision is on the disk by now
-                yield announcement(CANNOT_POWER_OFF)
+                yield Announcement(CANNOT_POWER_OFF)
         if time.monotonic() - min(self._listener.heartbeat, self._voice.heartbeat) < HUNG_SECONDS:
             self._watchdog.feed()

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from companion import portaudio
-from companion.voice.sound import Sound
+from companion.audio import portaudio
+from companion.audio.sound import Sound
 
 STALL_SECONDS = 3.0
 _DECIBELS_A_STEP = 2.5

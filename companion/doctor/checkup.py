@@ -36,16 +36,16 @@ UNATTENDED = Finding(Status.SKIPPED, "this needs a person: run `olsen doctor` in
 
 
 @dataclass
-class Visit:
+class Checkup:
     settings: Settings
     state_dir: Path | None
     console: Console | None  # None when nobody is there to answer
 
     @cached_property
     def ear(self) -> "Ear":
-        from companion.hearing.ear import Ear
+        from companion.app.ear import build_ear
 
-        return Ear(self.settings.models_dir, self.settings.second_opinion, self.settings.vosk_model)
+        return build_ear(self.settings)
 
     def tell(self, text: str) -> None:
         if self.console:

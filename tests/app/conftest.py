@@ -3,8 +3,8 @@ from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
 from companion.settings import PanelSettings
+from tests.app.playing import Speeches
 from tests.cli.conftest import models_dir, room, view_settings  # noqa: F401
-from tests.live.playing import Speeches
 
 
 class Pins:

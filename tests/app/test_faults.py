@@ -7,13 +7,13 @@ import time
 import pytest
 
 from benchmarks.virtual_room import listen, wait_until
-from companion import portaudio
+from companion.app import listener, live, reconnecting
+from companion.audio import portaudio
 from companion.cli.main import main
 from companion.hearing.ear import Ear
 from companion.language import announcements as words
-from companion.live import feed, line, listener
 from companion.referee.referee import Referee
-from tests.live.playing import TWO_PLAYERS
+from tests.app.playing import TWO_PLAYERS
 
 SPEAKER = {"table-loudspeaker": "loudspeaker"}
 MICROPHONE = {"table-microphone": "microphone.monitor"}
@@ -113,7 +113,7 @@ def test_a_microphone_that_gives_only_zeros(room, pins, speeches):
 
     def play(printed):
         announced(printed, pins, words.SILENT_MICROPHONE)
-        assert printed.lines[-1]["t"] >= line.ZEROS_SECONDS - 1
+        assert printed.lines[-1]["t"] >= reconnecting.ZEROS_SECONDS - 1
         speeches.until("slått av")
         room.say("spar konge")  # the first words after the silence are not lost
         printed.expect(top="spar konge")
@@ -232,7 +232,7 @@ def test_a_hang_starves_the_watchdog(hangs_in, systemd, pins, monkeypatch):
     working, real = threading.Event(), getattr(*hangs_in)
     working.set()
     monkeypatch.setattr(*hangs_in, lambda *given: working.wait() and real(*given))
-    monkeypatch.setattr(feed, "HUNG_SECONDS", 2.0)
+    monkeypatch.setattr(live, "HUNG_SECONDS", 2.0)
 
     def play(_):
         assert [systemd.next() for _ in range(4)] == ["READY=1", *["WATCHDOG=1"] * 3]

@@ -7,8 +7,8 @@ disturbed: zeros are also what a good microphone with a noise gate gives between
 import time
 from contextlib import suppress
 
-from companion import portaudio
-from companion.microphone import Microphone
+from companion.audio import portaudio
+from companion.audio.microphone import Microphone
 
 RENEW_SECONDS = 2.0
 LEAD_SECONDS = 0.4  # the scout's sound must come this long before the first stream has any

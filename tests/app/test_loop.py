@@ -1,3 +1,6 @@
+from types import SimpleNamespace
+
+from companion.app.loop import Loop, Tap
 from companion.events.actions import Signal
 from companion.events.inputs import Button, Heard
 from companion.events.outputs import Sentence
@@ -6,7 +9,6 @@ from companion.journal.journal import Journal
 from companion.language import announcements
 from companion.language.parser import parse
 from companion.referee.referee import Referee
-from companion.table import Table
 
 
 class Log(list):
@@ -23,7 +25,7 @@ def test_a_tick_waits_for_the_disk_and_a_knock_does_not(tmp_path, monkeypatch):
     monkeypatch.setattr(Journal, "append", lambda *given: (append(*given), log.append("saved")))
     four_twos = "spar to ruter to kløver to hjerter to"
     with Journal(tmp_path) as journal:
-        table = Table(Referee(Preferences(), 2, 5), [log], journal=journal)
+        table = Loop(Referee(Preferences(), 2, 5), [log], journal=journal)
         table.run([said(0, "spar ni"), said(3, f"{four_twos} bank i bordet")])
     order = [entry for entry in log if isinstance(entry, str)]
     assert order[order.index(Signal.TICK) - 1 :] == [
@@ -39,22 +41,35 @@ def test_a_tick_waits_for_the_disk_and_a_knock_does_not(tmp_path, monkeypatch):
 
 def test_a_damaged_journal_is_announced(tmp_path):
     with Journal(tmp_path) as journal:
-        Table(Referee(Preferences(), 2, 5), [], journal=journal).run(
-            [said(0, "spar ni"), Button(9)]
-        )
+        Loop(Referee(Preferences(), 2, 5), [], journal=journal).run([said(0, "spar ni"), Button(9)])
     for file in tmp_path.iterdir():
         file.write_bytes(file.read_bytes().replace(b"spar", b"sp\xff", 1))
     log = Log()
     with Journal(tmp_path) as journal:
-        Table(Referee(Preferences(), saved=journal.saved), [log], journal=journal).run([])
+        Loop(Referee(Preferences(), saved=journal.saved), [log], journal=journal).run([])
     assert sum("ødelagt" in entry.text for entry in log if isinstance(entry, Sentence)) == 1
 
 
-def test_the_code_is_read_out_digit_by_digit():
-    for code, text in (
-        (lambda: "407", "Koden er fire, null, sju."),
-        (None, announcements.view_code(None)),
-    ):
+def test_the_address_and_the_code_are_read_out_sign_by_sign():
+    view = SimpleNamespace(url="http://olsen-2.local:8088/", code="407")
+    spoken = [
+        "Adressen er olsen bindestrek to punktum, local kolon, åtte null åtte åtte.",
+        "Koden er fire, null, sju.",
+    ]
+    for shown, texts in ((view, spoken), (None, [announcements.VIEW_OFF])):
         log = Log()
-        Table(Referee(Preferences()), [log], view_code=code).run([said(0, "hva er koden")])
-        assert text in [entry.text for entry in log if isinstance(entry, Sentence)]
+        Loop(Referee(Preferences()), [log], view=shown).run([said(0, "hva er koden")])
+        assert [entry.text for entry in log if isinstance(entry, Sentence)][1:] == texts
+
+
+def test_a_tap_is_resolved_against_the_table_as_it_is_by_then():
+    tops, referee = [], Referee(Preferences(), 2, 5)
+
+    def tap(text):
+        def look():
+            tops.append(str(referee.state.top))
+
+        return Tap(5, SimpleNamespace(ago=0, resolve=lambda: look() or parse(text), finish=look))
+
+    Loop(referee, []).run([said(0, "spar ni"), tap("spar to"), tap("")])
+    assert tops == ["spar 9", "spar 2", "spar 2", "spar 2"]

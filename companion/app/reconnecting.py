@@ -4,11 +4,11 @@ import threading
 import time
 from collections.abc import Callable
 
-from companion import portaudio
-from companion.hearing.sound import RATE, Samples
-from companion.live.faults import Fault, Trouble
-from companion.live.scout import Scout
-from companion.microphone import Microphone
+from companion.app.health import Fault, Trouble
+from companion.app.scout import Scout
+from companion.audio import portaudio
+from companion.audio.microphone import Microphone
+from companion.base.samples import RATE, Samples
 
 POLL_SECONDS = 0.1
 STALL_SECONDS = 2.5
@@ -20,7 +20,7 @@ RESCAN_SECONDS = 2.0
 RESCAN_WITH_CARDS_SECONDS = 30.0
 
 
-class Line:
+class ReconnectingMicrophone:
     """`on_break` is called when sound has been lost. `quiet` says that nobody, the device
     included, is speaking, so that a restart of PortAudio would cut nothing off."""
 

@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.virtual_room import DEVICES, OLSEN, listen, wait_until
 from companion.language import announcements
-from tests.live.playing import TWO_PLAYERS
+from tests.app.playing import TWO_PLAYERS
 
 
 def test_a_spoken_game_with_a_forgotten_call_and_a_made_one(room, pins, speeches):

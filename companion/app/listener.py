@@ -5,16 +5,16 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Self
 
+from companion.app.health import Fault, Trouble
+from companion.app.inbox import Inbox
+from companion.app.loop import Announcement
+from companion.app.reconnecting import ReconnectingMicrophone
+from companion.audio.microphone import SILENCE_DBFS, Microphone, dbfs
+from companion.base.samples import RATE, Samples
 from companion.events.inputs import Speech, SpeechBegan, Unclear
 from companion.events.outputs import Level
 from companion.hearing.ear import Ear
-from companion.hearing.sound import RATE, Samples
 from companion.language.announcements import HEARING_SIMPLY
-from companion.live.faults import Fault, Trouble
-from companion.live.inbox import Inbox
-from companion.live.line import Line
-from companion.microphone import SILENCE_DBFS, Microphone, dbfs
-from companion.table import Aside, announcement
 
 LEVEL_SECONDS = 0.2
 BEHIND_SECONDS = 2.0  # a backlog of this much ...
@@ -28,12 +28,12 @@ class LevelMeter:
     def __init__(self) -> None:
         self._loudest, self._count = SILENCE_DBFS, 0
 
-    def feed(self, block: Samples) -> list[Aside]:
+    def feed(self, block: Samples) -> list[Level]:
         self._loudest, self._count = max(self._loudest, dbfs(block)), self._count + len(block)
         if self._count < LEVEL_SECONDS * RATE:
             return []
         level, self._loudest, self._count = Level(self._loudest), SILENCE_DBFS, 0
-        return [Aside((level,))]
+        return [level]
 
 
 class Listener:
@@ -56,7 +56,7 @@ class Listener:
         self._behind_since: float | None = None
         self._gave_up: float | None = None
         self._tried, self._stopping = threading.Event(), threading.Event()
-        self._line = Line(
+        self._line = ReconnectingMicrophone(
             name,
             inbox.post,
             self._lost_sound,
@@ -115,7 +115,7 @@ class Listener:
     def _lost_sound(self) -> None:
         """A call may have been in what was lost, and nobody must be punished for that."""
         self._post(self._ear.finish())
-        self._inbox.post(Aside((Level(SILENCE_DBFS),)))
+        self._inbox.post(Level(SILENCE_DBFS))
         if self._has_heard:
             now = self._inbox.clock()
             self._post([Unclear(now, min(self.heard_until, now), now)])
@@ -137,7 +137,7 @@ class Listener:
         if self._ear.second_opinion:
             self._ear.drop_second_opinion()
             self._note("this machine cannot keep up with the second opinion; on Vosk alone now.")
-            self._inbox.post(announcement(HEARING_SIMPLY))
+            self._inbox.post(Announcement(HEARING_SIMPLY))
         else:
             self._gave_up = now
             reason = "this machine cannot keep up, and sound was lost. Stop other programs."

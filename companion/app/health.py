@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 
-from companion.events.actions import Signal
+from companion.app.loop import Announcement
 from companion.events.inputs import Event, Heard, Ignored, SpeechBegan, Unclear
 from companion.events.outputs import Notice
 from companion.events.state import Phase, TableState
 from companion.language import announcements as words
 from companion.panel import Light
-from companion.table import Aside, announcement
 
 # A fault that comes and goes is told ever more rarely, until it has stayed away for two hours.
 PAUSES_SECONDS = (0.0, 20.0, 120.0, 600.0, 3600.0)
@@ -75,16 +74,16 @@ class Health:
             self._present[fault] = False
             self._told.pop(fault, None)
 
-    def news(self, now: float) -> list[Aside]:
+    def news(self, now: float) -> list[Announcement]:
         news = []
         for fault, told in self._present.items():
             if not told and self._may_tell(fault, now):
                 self._present[fault] = True
-                news.append(announcement(fault.value[0], Signal.FAULT))
+                news.append(Announcement(fault.value[0], alarm=True))
         for text, due in list(self._good_news.items()):
             if now >= due + GOOD_NEWS_PATIENCE_SECONDS * self._speech:
                 del self._good_news[text]
-                news.append(announcement(text))
+                news.append(Announcement(text))
         return news
 
     def _may_tell(self, fault: Fault, now: float) -> bool:

@@ -1,0 +1,1 @@
+"""The one loop, the assembly of a table from its settings, health and the watchdog."""

@@ -1,0 +1,167 @@
+"""Every part of the device, wired to the loop."""
+
+import gc
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from companion.app.controls import Signals, enter_key
+from companion.app.ear import EarOutput, open_ear
+from companion.app.health import Fault, Health, Trouble
+from companion.app.inbox import Inbox, Order
+from companion.app.listener import Listener
+from companion.app.live import LiveEvents
+from companion.app.loop import Announcement, Loop
+from companion.app.watchdog import Watchdog
+from companion.audio import portaudio
+from companion.audio.loudspeaker import Loudspeaker
+from companion.base.errors import MachineFault, OlsenError
+from companion.cli.notes import note
+from companion.cli.showing import open_terminal
+from companion.events.outputs import Output
+from companion.hearing.ear import Ear
+from companion.journal.journal import Journal, default_state_dir
+from companion.language import announcements as words
+from companion.panel import Panel, open_panel
+from companion.referee.referee import Referee
+from companion.settings import Settings, SettingsError
+from companion.voice.synthesiser import Synthesiser, natural_voice
+from companion.voice.voice import Voice
+
+if TYPE_CHECKING:
+    from companion.view.server import TableView
+
+# How long a busy thread may keep the interpreter from the button's. The default is 5 ms.
+SWITCH_SECONDS = 0.001
+_STUCK = "the button is stuck. Free it, or check its wiring."
+
+
+def listen(
+    load_settings: Callable[[], Settings],
+    *,
+    players: int | None,
+    cards: int | None,
+    state_dir: Path | None,
+    with_view: bool,
+    as_json: bool,
+) -> None:
+    with ExitStack() as stack:
+        box = _Assembly(stack)
+        settings = box.settings(load_settings)
+        portaudio.library()
+        state_dir = state_dir or default_state_dir()
+        journal = stack.enter_context(Journal(state_dir))
+        referee = Referee(settings.preferences, players, cards, journal.saved)
+        settings = replace(settings, preferences=referee.state.preferences)
+        ear = box.ear(settings)
+        inbox = box.inbox
+        inbox.start_clock()
+
+        view = box.view(settings, state_dir) if with_view else None
+        panel = box.panel(settings)
+        loudspeaker = Loudspeaker(settings.output)
+        loudspeaker.volume = settings.preferences.volume
+        voice = box.voice(settings, loudspeaker, ear)
+        listener = Listener(settings.input, ear, inbox, lambda: voice.quiet, note)
+        stack.enter_context(listener)
+        stack.enter_context(enter_key(inbox.press))
+        health = Health(note, panel.show if panel else lambda _: None)
+
+        outputs: list[Output] = [Signals(panel, loudspeaker), voice, EarOutput(ear), health]
+        outputs += [view] if view else []
+        outputs += [open_terminal(stack, as_json, view, "Enter knocks · Ctrl-C ends")]
+        loop = Loop(referee, outputs, journal=journal, view=view, clock=inbox.clock)
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(SWITCH_SECONDS)
+        gc.freeze()  # or a full collection would hold up the buzzer while it walks the models
+        stack.callback(gc.unfreeze)
+        opening = map(Announcement, dict.fromkeys(box.to_say))
+        loop.run(chain(opening, LiveEvents(inbox, listener, voice, health, box.watchdog)))
+
+
+def open_view(
+    stack: ExitStack, inbox: Inbox, settings: Settings, state_dir: Path | None
+) -> "TableView":
+    from companion.view.server import TableView
+
+    return stack.enter_context(
+        TableView(inbox.tap, settings.view_host, settings.view_port, state_dir)
+    )
+
+
+class _Assembly:
+    """On a terminal, a part that cannot start is an error. The service has nobody to read one,
+    so it starts as best it can and says what is wrong."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self.stack, self.inbox, self.watchdog = stack, Inbox(), Watchdog()
+        self.to_say: list[str] = []
+        stack.enter_context(self.inbox.stopping_on_signals())
+
+    def _go_on_despite(self, error: OlsenError, sentence: str) -> None:
+        if not self.watchdog.under_systemd:
+            raise error
+        note(str(error))
+        self.to_say.append(sentence)
+
+    def settings(self, load: Callable[[], Settings]) -> Settings:
+        try:
+            return load()
+        except SettingsError as error:
+            self._go_on_despite(error, words.BAD_SETTINGS)
+            return error.fallback
+
+    def ear(self, settings: Settings) -> Ear:
+        try:
+            ear = open_ear(settings)
+        except MachineFault as error:
+            if settings.vosk_model is None:
+                raise
+            self._go_on_despite(error, words.BAD_SETTINGS)
+            ear = open_ear(replace(settings, vosk_model=None))
+        return ear
+
+    def view(self, settings: Settings, state_dir: Path) -> "TableView | None":
+        try:
+            view = open_view(self.stack, self.inbox, settings, state_dir)
+        except MachineFault as error:
+            self._go_on_despite(error, words.NO_VIEW)
+            return None
+        self.to_say += words.view_at(view.url, view.code)
+        return view
+
+    def panel(self, settings: Settings) -> Panel | None:
+        post = self.inbox.post
+        try:
+            panel = open_panel(
+                settings.panel,
+                on_press=self.inbox.press,
+                on_long_press=lambda: post(Order.POWER_OFF),
+                on_stuck=lambda stuck: post(Trouble(Fault.STUCK_BUTTON, _STUCK if stuck else None)),
+            )
+        except MachineFault as error:
+            note(str(error))
+            self.to_say.append(words.NO_PANEL)
+            panel = None
+        if panel is None:
+            note("no button or buzzer here: Enter is the button, and the loudspeaker the buzzer.")
+            return None
+        return self.stack.enter_context(panel)
+
+    def voice(self, settings: Settings, loudspeaker: Loudspeaker, ear: Ear) -> Voice:
+        model, why_not = natural_voice(settings.voice, settings.models_dir)
+        if why_not:
+            note(f"speaking with espeak-ng: {why_not}.")
+        voice = Voice(
+            loudspeaker,
+            self.stack.enter_context(Synthesiser(model, note)),
+            self.inbox.clock,
+            on_sound=ear.device_speaks,
+            on_cut=ear.device_stops,
+            on_trouble=lambda reason: self.inbox.post(Trouble(Fault.NO_LOUDSPEAKER, reason)),
+        )
+        return self.stack.enter_context(voice)

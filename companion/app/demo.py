@@ -1,0 +1,67 @@
+"""A recording at its own pace, shown on the table view."""
+
+import math
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from companion.app.assembly import open_view
+from companion.app.ear import EarOutput, open_ear
+from companion.app.inbox import Inbox, Order
+from companion.app.listener import LevelMeter
+from companion.app.loop import Input, Loop, Tap
+from companion.app.replay import primed
+from companion.audio.recordings import read_blocks
+from companion.base.samples import RATE, Samples
+from companion.cli.notes import note
+from companion.cli.showing import open_terminal
+from companion.events.inputs import Clock, Event
+from companion.hearing.ear import Ear
+from companion.referee.referee import Referee
+from companion.settings import Settings
+
+LINGER_SECONDS = 60.0  # how long the page stays up when there is nobody to press Ctrl-C
+
+
+def show(
+    game: Path, settings: Settings, players: int | None, cards: int | None, as_json: bool
+) -> None:
+    inbox = Inbox()
+    with inbox.stopping_on_signals(), ExitStack() as stack:
+        blocks = primed(read_blocks(game))
+        ear = open_ear(settings)
+        view = open_view(stack, inbox, settings, None)
+        terminal = open_terminal(stack, as_json, view, "a recorded game · Ctrl-C ends")
+        referee = Referee(settings.preferences, players, cards)
+        loop = Loop(referee, [EarOutput(ear), view, terminal], view=view)
+        inbox.start_clock()
+        loop.run(_at_its_own_pace(blocks, ear, inbox))
+
+
+def _at_its_own_pace(blocks: Iterator[Samples], ear: Ear, inbox: Inbox) -> Iterator[Input]:
+    meter, heard = LevelMeter(), 0
+    for block in blocks:
+        began, heard = heard / RATE, heard + len(block)
+        if (yield from _taps_until(heard / RATE, inbox)):
+            return
+        yield from ear.feed(block, began)
+        yield from meter.feed(block)
+        yield Clock(heard / RATE)
+    yield from ear.finish()
+    at_a_terminal = sys.stdin is not None and sys.stdin.isatty()
+    how_long = "until Ctrl-C" if at_a_terminal else f"for {LINGER_SECONDS:g} s"
+    note(f"the recording is over; the page stays up {how_long}.")
+    end = math.inf if at_a_terminal else inbox.clock() + LINGER_SECONDS
+    while (now := inbox.clock()) < end and not (yield from _taps_until(now + 0.2, inbox)):
+        yield Clock(inbox.clock())
+
+
+def _taps_until(t: float, inbox: Inbox) -> Generator[Event | Tap, None, bool]:
+    """Returns whether it was told to stop."""
+    while (message := inbox.take(t - inbox.clock())) is not None:
+        if message is Order.STOP:
+            return True
+        if isinstance(message, Event | Tap):
+            yield message
+    return False

@@ -1,0 +1,75 @@
+"""The loop's one queue. Callbacks from audio, pins, pages and signals only stamp and post."""
+
+import queue
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+
+from companion.app.health import Trouble
+from companion.app.loop import Input, Tap, TapRequest
+from companion.events.inputs import Button, Heard, Reading
+
+MOST_WAITING = 500  # reached only if the loop has hung
+
+
+class Order(Enum):
+    STOP = auto()
+    POWER_OFF = auto()
+
+
+Message = Input | Trouble | Order | Exception
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self._queue: queue.SimpleQueue[Message] = queue.SimpleQueue()  # safe in a signal handler
+        self.start_clock()
+
+    def start_clock(self) -> None:
+        self.origin = time.monotonic()
+
+    def clock(self) -> float:
+        return time.monotonic() - self.origin
+
+    def post(self, message: Message) -> None:
+        if isinstance(message, Order | Exception) or self._queue.qsize() < MOST_WAITING:
+            self._queue.put(message)
+
+    def press(self) -> None:
+        self.post(Button(self.clock()))
+
+    def tap(self, request: TapRequest | Reading) -> None:
+        t = self.clock()
+        self.post(Heard(t, t, t, (request,)) if isinstance(request, Reading) else Tap(t, request))
+
+    def take(self, timeout: float) -> Message | None:
+        try:
+            return self._queue.get(timeout=max(0.0, timeout))
+        except queue.Empty:
+            return None
+
+    @contextmanager
+    def stopping_on_signals(self) -> Iterator[None]:
+        """A second Ctrl-C interrupts whatever is slow to stop."""
+
+        def stop(*_: object) -> None:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            self.post(Order.STOP)
+
+        handlers = {
+            signal.SIGINT: stop,
+            signal.SIGTERM: stop,
+            signal.SIGTTIN: signal.SIG_IGN,  # in the background, using the terminal would halt us
+            signal.SIGTTOU: signal.SIG_IGN,
+        }
+        if threading.current_thread() is not threading.main_thread():
+            handlers = {}
+        before = {number: signal.signal(number, new) for number, new in handlers.items()}  # type: ignore[arg-type]
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)

@@ -1,0 +1,66 @@
+"""A recording or a transcript through the loop, silently, saving nothing."""
+
+import io
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TypeVar
+
+from companion.app.loop import Loop
+from companion.base.errors import BadInput
+from companion.cli.lines import JsonLines, TextLines
+from companion.cli.notes import note
+from companion.events.inputs import Event
+from companion.events.outputs import Output
+from companion.language.transcript import read_transcript
+from companion.referee.referee import Referee
+from companion.settings import Settings
+
+STANDARD_INPUT = "-"
+
+T = TypeVar("T")
+
+
+def replay(
+    file: str, settings: Settings, players: int | None, cards: int | None, as_json: bool
+) -> None:
+    referee = Referee(settings.preferences, players, cards)
+    outputs: list[Output] = [JsonLines() if as_json else TextLines()]
+    if file == STANDARD_INPUT or file.lower().endswith(".txt"):
+        events = primed(_typed(file, referee))
+    else:
+        from companion.app.ear import EarOutput, hear_blocks, open_ear
+        from companion.audio.recordings import read_blocks
+
+        blocks = primed(read_blocks(Path(file)))
+        ear = open_ear(settings)
+        outputs.append(EarOutput(ear))
+        events = hear_blocks(blocks, ear)
+    Loop(referee, outputs).run(events)
+
+
+def primed(items: Iterator[T]) -> Iterator[T]:
+    """Reads the first item now, so that unreadable input is refused before anything is printed."""
+    return chain(list(islice(items, 1)), items)
+
+
+def _typed(file: str, referee: Referee) -> Iterator[Event]:
+    name = "standard input" if file == STANDARD_INPUT else file
+    with _open(file) as source:
+        yield from read_transcript(source, name, lambda: referee.state.preferences.names, note)
+
+
+def _open(file: str) -> io.BufferedReader:
+    if file == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise BadInput("standard input is closed. Pipe a transcript in, or name a file.")
+        return open(sys.stdin.fileno(), "rb", closefd=False)
+    try:
+        source = Path(file).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise BadInput(f"{file}: {error.strerror}. Check the name and who may read it.") from None
+    if not source.peek(1):
+        source.close()
+        raise BadInput(f"{file}: the file is empty. Write one utterance a line, as in 'spar ni'.")
+    return source
