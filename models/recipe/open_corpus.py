@@ -72,7 +72,7 @@ def read_rooms(folder: Path) -> list[Wave]:
 
 
 def _rows(table: Path, columns: str) -> list[dict[str, str]]:
-    text = io.StringIO(decode(table.read_bytes()), newline="")
+    text = io.StringIO(decode(table.read_bytes(), str(table)), newline="")
     reader = csv.DictReader(text, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
     if missing := [name for name in columns.split() if name not in (reader.fieldnames or ())]:
         raise BadInput(f"{table} has no column {missing[0]}. It needs {columns}, between tabs.")
