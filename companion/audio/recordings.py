@@ -1,45 +1,55 @@
-"""Recordings as a stream of mono 16 kHz blocks, whatever their length."""
+"""Recordings as a stream of mono 16 kHz blocks, whatever their length.
 
+PyAV is imported late: it is large, and a live game does not need it.
+"""
+
+import io
 import os
+import re
 import struct
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
-import soundfile
 import soxr
 
+from companion.audio.channels import ChannelChooser
+from companion.base import durable
 from companion.base.errors import BadInput
 from companion.base.samples import RATE, Samples
 
+if TYPE_CHECKING:
+    from av import AudioFrame
+
 LOWEST_RATE = 4000
 _BLOCK_S = 0.5
-_CURE = "Give a WAV, FLAC, Ogg or MP3 recording."
+_BLOCKS_AHEAD = 16  # so that the channel is chosen before its first word is passed on
+_CURE = "Give a WAV, FLAC, Ogg, MP3 or M4A recording."
 _COPY_AGAIN = "Copy or record it again."
+_STATE_THEIR_LENGTH = ("flac", "aiff", "mov")  # for the others, FFmpeg may estimate it
 # A program that writes to a pipe cannot know the length, and puts a huge one in the header.
 _UNKNOWN_LENGTH = 0x7FFF0000
-_OGG_LONGEST_PAGE = 65307
-_OGG_LAST_PAGE = 4
+_MP3_SIZE = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f]....(....)", re.DOTALL)
+_OGG_FIRST_PAGE, _OGG_LAST_PAGE = 2, 4
 
 
 def read_blocks(path: Path) -> Iterator[Samples]:
-    with _open(path) as file, _decoder(path, file) as sound:
-        resampler = soxr.ResampleStream(sound.samplerate, RATE, 1)
-        frames = 0
-        while len(block := _read(path, sound)):
-            frames += len(block)
-            mono = np.nan_to_num(block, posinf=1, neginf=-1).clip(-4, 4).mean(axis=1)
-            yield resampler.resample_chunk(mono)
-        if not frames:
-            raise BadInput(f"{path} holds no sound. {_CURE}")
-        # An MP3's stated length may be an estimate.
-        if frames < sound.frames * (0.9 if sound.format == "MP3" else 1) and sound.frames < 2**62:
-            raise BadInput(
-                f"{path} is cut off after {frames / sound.samplerate:.1f} s. {_COPY_AGAIN}"
-            )
-        yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
+    """The rate and the channel count may change within a file that was joined from parts."""
+    empty = True
+    for (rate, channels), frames in groupby(
+        _frames(path), lambda frame: (frame.rate, frame.layout.nb_channels)
+    ):
+        if rate < LOWEST_RATE:
+            raise BadInput(f"{path} is sampled at {rate} Hz, too low for speech. Record at 16 kHz.")
+        blocks = _resampled(map(_as_floats, frames), rate, channels)
+        yield from _one_channel(blocks) if channels > 1 else (block[:, 0] for block in blocks)
+        empty = False
+    if empty:
+        raise BadInput(f"{path} holds no sound. {_CURE}")
 
 
 def check_readable(path: Path) -> None:
@@ -52,71 +62,154 @@ def read_whole(path: Path) -> Samples:
     return np.concatenate(list(read_blocks(path)))
 
 
-def _open(path: Path) -> BinaryIO:
+def write_flac(path: Path, samples: Samples) -> None:
+    import av
+
+    pcm = (samples.clip(-1, 1) * 32767).round().astype(np.int16)
+    frame = av.AudioFrame.from_ndarray(pcm[None], "s16", "mono")
+    frame.rate = RATE
+    with av.open(data := io.BytesIO(), "w", "flac") as container:
+        stream = container.add_stream("flac", RATE, layout="mono")
+        assert isinstance(stream, av.AudioStream)
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    durable.replace(path, data.getvalue())
+
+
+def _as_floats(frame: "AudioFrame") -> Samples:
+    raw = frame.to_ndarray()
+    raw = raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1)
+    floats = raw.astype(np.float32)
+    if raw.dtype.kind != "f":
+        floats /= 2 ** (frame.format.bits - 1)
+        floats -= raw.dtype.kind == "u"
+    return floats
+
+
+def _resampled(pieces: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
+    resampler = soxr.ResampleStream(rate, RATE, channels)
+    waiting, count = [np.zeros((0, channels), np.float32)], 0
+
+    def flush(last: bool) -> Samples:
+        block = np.nan_to_num(np.concatenate(waiting), posinf=1, neginf=-1).clip(-4, 4)
+        del waiting[1:]
+        resampled: Samples = resampler.resample_chunk(np.ascontiguousarray(block), last)
+        return resampled
+
+    for piece in pieces:
+        waiting.append(piece)
+        if (count := count + len(piece)) >= rate * _BLOCK_S:
+            yield flush(last=False)
+            count = 0
+    yield flush(last=True)
+
+
+def _one_channel(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    chooser, ahead = ChannelChooser(RATE), deque[Samples]()
+    for block in blocks:
+        chooser.observe(block)
+        ahead.append(block)
+        if len(ahead) > _BLOCKS_AHEAD:
+            yield ahead.popleft()[:, chooser.channel].copy()
+    yield from (block[:, chooser.channel].copy() for block in ahead)
+
+
+def _frames(path: Path) -> Iterator["AudioFrame"]:
     try:
-        return path.open("rb", buffering=0)
+        with path.open("rb") as file:
+            if not file.peek(1):
+                raise BadInput(f"{path} is empty. {_CURE}")
+            for part, options in _parts(file) if file.seekable() else [(file, {})]:
+                yield from _decoded(part, options, path)
+    except EOFError:
+        raise BadInput(f"{path} is cut off before its end. {_COPY_AGAIN}") from None
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the name and path.") from error
 
 
-@contextmanager
-def _decoder(path: Path, file: BinaryIO) -> Iterator[soundfile.SoundFile]:
-    if file.seekable():
-        size = os.fstat(file.fileno()).st_size
-        if not size:
-            raise BadInput(f"{path} is empty. {_CURE}")
-        if _is_cut_off(file, size):
-            raise BadInput(f"{path} is cut off before its end. {_COPY_AGAIN}")
-        file.seek(0)
+def _decoded(file: BinaryIO, options: dict[str, str], path: Path) -> Iterator["AudioFrame"]:
+    import av
+
     try:
-        with _quiet_stderr():
-            sound = soundfile.SoundFile(os.dup(file.fileno()))
-    except soundfile.LibsndfileError as error:
+        # With no protocol allowed, a playlist cannot make it open another file or the network.
+        container = av.open(
+            file, "r", options=options | {"protocol_whitelist": "none"}, metadata_errors="ignore"
+        )
+    except (av.FFmpegError, OSError) as error:
         raise BadInput(f"{path} is not audio that can be read, or is damaged. {_CURE}") from error
-    with sound:
-        if sound.samplerate < LOWEST_RATE:
-            raise BadInput(
-                f"{path} is sampled at {sound.samplerate} Hz, too low for speech. Record at 16 kHz."
-            )
-        yield sound
+    with container:
+        if not container.streams.audio:
+            raise BadInput(f"{path} is not audio. {_CURE}")
+        stream, kind, seconds = container.streams.audio[0], container.format.name, 0.0
+        try:
+            for packet in container.demux(stream):
+                with suppress(av.InvalidDataError):  # such as the tags where two MP3s are joined
+                    for frame in packet.decode():
+                        seconds += frame.samples / frame.rate
+                        yield frame
+            stated = float((stream.duration or 0) * (stream.time_base or 0))
+            whole = seconds > stated - 0.2 or not kind.startswith(_STATE_THEIR_LENGTH)
+        except av.FFmpegError:
+            whole = False
+    if not whole:
+        raise BadInput(f"{path} is cut off or damaged: it has {seconds:.1f} s. {_COPY_AGAIN}")
 
 
-def _read(path: Path, sound: soundfile.SoundFile) -> Samples:
-    try:
-        with _quiet_stderr():
-            block: Samples = sound.read(int(sound.samplerate * _BLOCK_S), "float32", always_2d=True)
-    except soundfile.LibsndfileError as error:
-        raise BadInput(f"{path} is cut off or damaged. {_COPY_AGAIN}") from error
-    return block
-
-
-@contextmanager
-def _quiet_stderr() -> Iterator[None]:
-    """The MP3 decoder prints its own complaints, and an error must be one message."""
-    saved = os.dup(2)
-    with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
-
-
-def _is_cut_off(file: BinaryIO, size: int) -> bool:
-    """libsndfile reads a shortened WAV or Ogg file without a word, so look at their framing."""
-    head = file.read(12)
+def _parts(file: BinaryIO) -> Iterator[tuple[BinaryIO, dict[str, str]]]:
+    """What to give FFmpeg, and its options. Raises EOFError where the framing shows that the end
+    is missing, since FFmpeg would read such a file without a word."""
+    size, head = os.fstat(file.fileno()).st_size, file.read(1 << 16)
     if head.startswith(b"OggS"):
-        file.seek(max(0, size - _OGG_LONGEST_PAGE))
-        page = file.read().rpartition(b"OggS\0")[2]
-        if len(page) < 22 or not page[0] & _OGG_LAST_PAGE:
-            return True
-        return len(page) < 22 + page[21] + sum(page[22 : 22 + page[21]])
-    if head.startswith(b"RIFF") and head.endswith(b"WAVE"):
-        while len(header := file.read(8)) == 8:
-            name, length = struct.unpack("<4sI", header)
-            if name == b"data":
-                return bool(size - file.tell() < length < _UNKNOWN_LENGTH)
-            file.seek(length + length % 2, os.SEEK_CUR)
+        for start, end in _ogg_links(file, size):
+            file.seek(start)
+            yield io.BufferedReader(_UpTo(file, end)), {}
+        return
+    is_wav = head.startswith(b"RIFF") and head[8:12] == b"WAVE"
+    options = {"ignore_length": "1"} if is_wav and _outgrew_its_header(file, size) else {}
+    if (
+        not is_wav
+        and (stated := _MP3_SIZE.search(head))
+        and size < 0.98 * int.from_bytes(stated[1])
+    ):
+        raise EOFError
+    file.seek(0)
+    yield file, options
+
+
+def _outgrew_its_header(wav: BinaryIO, size: int) -> bool:
+    """As when a recorder lost its power. Tags may rightly follow the sound."""
+    wav.seek(12)
+    while len(header := wav.read(8)) == 8:
+        name, length = struct.unpack("<4sI", header)
+        if name == b"data" and size - wav.tell() < length < _UNKNOWN_LENGTH:
+            raise EOFError
+        wav.seek(length + length % 2, os.SEEK_CUR)
+        if name == b"data":
+            name, length = struct.unpack("<4sI", wav.read(8).ljust(8, b"\0"))
+            return not (re.fullmatch(rb"[\w ]{4}", name) and wav.tell() + length <= size + 1)
+    raise EOFError
+
+
+def _ogg_links(file: BinaryIO, size: int) -> list[tuple[int, int]]:
+    """FFmpeg stops where a chain changes its rate or channels, so each link is read alone."""
+    starts, flags, at = [], 0, file.seek(0)
+    while len(header := file.read(27)) == 27 and header.startswith(b"OggS"):
+        if header[5] & _OGG_FIRST_PAGE and not flags & _OGG_FIRST_PAGE:
+            starts.append(at)
+        flags = header[5]
+        at = file.seek(sum(file.read(header[26])), os.SEEK_CUR)
+    if at > size or not flags & _OGG_LAST_PAGE or not starts:
+        raise EOFError
+    return list(zip(starts, [*starts[1:], size], strict=True))
+
+
+class _UpTo(io.RawIOBase):
+    def __init__(self, file: BinaryIO, end: int) -> None:
+        self._file, self._end = file, end
+
+    def readable(self) -> bool:
         return True
-    return False
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self._file.read(min(len(buffer), self._end - self._file.tell()))
+        buffer[: len(data)] = data
+        return len(data)
