@@ -7,15 +7,15 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from companion.app.ear import open_ear
 from companion.base.errors import BadInput
 from companion.cli import options
-from companion.cli.ears import open_ear
-from companion.cli.lines import print_json
-from companion.cli.notes import note
 from companion.evaluation import plot, report
 from companion.evaluation.figures import Figures, by_language
 from companion.evaluation.manifest import read_manifest
 from companion.evaluation.trials import run_trials
+from companion.terminal.lines import print_json
+from companion.terminal.notes import note
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

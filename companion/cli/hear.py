@@ -3,16 +3,16 @@
 import argparse
 from pathlib import Path
 
+from companion.app.ear import open_ear
 from companion.audio.recordings import check_readable, read_blocks
 from companion.base.errors import BadInput
 from companion.cli import options
-from companion.cli.ears import open_ear
-from companion.cli.lines import print_json
-from companion.cli.notes import note, printable
 from companion.evaluation.listening import Listened, listen
 from companion.events.meanings import Asked
 from companion.hearing.ear import Ear
 from companion.hearing.judge import Outcome
+from companion.terminal.lines import print_json
+from companion.terminal.notes import note, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from companion.base.errors import BadInput
 from companion.cli import options
-from companion.cli.notes import note
 from companion.events.records import Result, tally_with
 from companion.events.state import TallyRow
 from companion.journal.archive import History, PastGame, read_history
 from companion.journal.codec import write_row
 from companion.journal.journal import default_state_dir
+from companion.terminal.notes import note
 
 GAMES_SHOWN = 20
 

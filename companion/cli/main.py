@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from companion.base.errors import BadInput, MachineFault, OlsenError
-from companion.cli.notes import note
+from companion.terminal.notes import note
 
 COMMANDS = {
     "listen": "Referee a live game from the microphone.",

@@ -1,18 +1,2 @@
-"""Words for the person at the keyboard. They go to standard error, so JSON stays clean."""
-
-import sys
-import unicodedata
-from contextlib import suppress
-
-
-def note(text: str) -> None:
-    if sys.stderr is not None:
-        with suppress(OSError):
-            print(
-                "olsen:", "\n".join(map(printable, text.split("\n"))), file=sys.stderr, flush=True
-            )
-
-
-def printable(text: str) -> str:
-    """Names and file names must not steer the terminal."""
-    return "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
+from companion.terminal.notes import note as note
+from companion.terminal.notes import printable as printable

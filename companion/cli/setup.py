@@ -14,12 +14,12 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeR
 from companion import downloads
 from companion.base.errors import BadInput, MachineFault
 from companion.cli import options
-from companion.cli.lines import print_json
-from companion.cli.notes import note, printable
 from companion.downloads import HubFile, Unavailable
 from companion.hearing import encoder
 from companion.language.announcements import SOUND_CHECK
 from companion.settings import Settings
+from companion.terminal.lines import print_json
+from companion.terminal.notes import note, printable
 from companion.voice import piper
 from companion.voice.synthesiser import fits_piper
 

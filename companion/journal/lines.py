@@ -21,14 +21,14 @@ def to_line(entry: Entry) -> bytes:
     return b"%08x %s\n" % (zlib.crc32(body), body)
 
 
-def from_line(line: bytes) -> Entry:
+def from_line(line: bytes, newest: int = VERSION) -> Entry:
     # A power cut can leave zeros where the file had grown but was not yet written.
     checksum, _, body = line.strip(b"\0\r\n").partition(b" ")
     if checksum != b"%08x" % zlib.crc32(body):
         raise Damaged("wrong checksum")
     try:
         entry: Entry = json.loads(body)
-        too_new = entry["version"] > VERSION
+        too_new = entry["version"] > newest
     except (ValueError, KeyError, TypeError) as error:
         raise Damaged("not an entry") from error
     if too_new:

@@ -123,7 +123,13 @@ def _rule(choices: Sequence[RuleValue]) -> Reader:
 
 
 SECTIONS: dict[str, dict[str, Reader]] = {
-    "": {"version": _version, "names": _names, "volume": _number(1, 10), "talk": _one_of(*Talk)},
+    "": {
+        "version": _version,
+        "names": _names,
+        "volume": _number(1, 10),
+        "talk": _one_of(*Talk),
+        "say_turns": _boolean,
+    },
     "rules": {name: _rule(choices) for name, choices in CHOICES.items()},
     "sound": {"input": _text, "output": _text, "voice": _one_of("auto", "piper", "espeak")},
     "hearing": {

@@ -42,6 +42,7 @@ def test_the_json_lines(replay):
         "turn": 2,
         "hands": [4, 5],
         "out": [],
+        "names": ["", ""],
     }
     assert "saltet" not in text
 
@@ -74,8 +75,8 @@ def test_a_transcript_needs_no_audio_library_and_saves_nothing(models_dir):
     report = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     done = olsen("replay", "-", "--json", *TWO_PLAYERS, before=report, stdin=FORGOTTEN_CALL)
     assert lines_of(done.stdout)[-1]["hands"] == [4, 5]
-    assert "companion.table" in done.stderr.split()
-    assert not {"numpy", "vosk", "sounddevice", "soundfile", "rich"} & set(done.stderr.split())
+    assert "companion.app.loop" in done.stderr.split()
+    assert not {"numpy", "vosk", "sounddevice", "av", "rich"} & set(done.stderr.split())
     assert not (models_dir.parent / "state").exists()
 
 

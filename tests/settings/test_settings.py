@@ -60,13 +60,13 @@ def test_the_manual_gives_every_key_with_its_default():
 
 def test_every_section_reaches_the_settings(read, tmp_path):
     found = read(
-        "volume = 3\n[sound]\ninput = 'Jabra'\noutput = 'USB'\nvoice = 'espeak'\n"
+        "volume = 3\nsay_turns = ja\n[sound]\ninput = 'Jabra'\noutput = 'USB'\nvoice = 'espeak'\n"
         "[hearing]\nsecond_opinion = false\nvosk_model = 'mine'\nmodels_dir = '/srv/models'\n"
         "[panel]\nbutton_pin = 'GPIO5'\nbuzzer = 'passive'\nlong_press_seconds = 2,5\n"
         "[view]\nhost = '127.0.0.1'\nport = 9000"
     )
     assert found == Settings(
-        Preferences(volume=3),
+        Preferences(volume=3, say_turns=True),
         input="Jabra",
         output="USB",
         voice="espeak",

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 from rich.console import Console
 
-from companion.cli.screen import Screen
 from companion.events.actions import SayKind
 from companion.events.outputs import Level, Sentence
 from companion.events.state import Phase, Preferences, TableState
 from companion.rules.cards import Card, Rank, Suit
+from companion.terminal.screen import Screen
 
 STATE = TableState(
     Phase.PLAYING,
