@@ -4,6 +4,7 @@ import fcntl
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -35,7 +36,8 @@ class Journal:
         self._must_set_aside = False
         self._is_behind = True  # the file is not just what `_current` holds
         self._remarks: list[Remark] = []
-        self._has_failed = False
+        self._is_failing = False
+        self._opened_late = False  # so the referee does not know the games that were there
 
     def __enter__(self) -> "Journal":
         try:
@@ -46,7 +48,7 @@ class Journal:
                 "Stop it, or give this one its own with --state-dir."
             ) from None
         except OSError:
-            self._fail()
+            self._set_failing(True)
             return self
         self._load()
         if self._must_set_aside:
@@ -54,6 +56,8 @@ class Journal:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._is_failing and self._current.saved != Saved():
+            self._write([])
         if self._lock is not None:
             os.close(self._lock)
             self._lock = None
@@ -76,7 +80,7 @@ class Journal:
 
     def _take_lock(self) -> None:
         """On the folder itself, which works on a read-only disk and ends with the process."""
-        self._folder.mkdir(parents=True, exist_ok=True)
+        durable.make_folder(self._folder)
         descriptor = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -104,10 +108,19 @@ class Journal:
 
     def _recount_tally(self) -> None:
         with suppress(OSError):
-            games = archive.read_archive(self._folder).games
-            if family := tally_with((), (game.result for game in games)):
-                self._current.memory = Memory(family=family)
+            games = (*archive.read_archive(self._folder).games, *self._unarchived)
+            if family := tally_with((), {game.game_id: game.result for game in games}.values()):
+                self._current.memory = replace(self._current.memory or Memory(), family=family)
                 self._is_behind = True
+
+    def _open_late(self) -> None:
+        """The folder could not be opened at the start. Nothing that it holds may be lost."""
+        self._take_lock()
+        self._opened_late = self._must_set_aside = True
+        with suppress(OSError):
+            if game := archive.finished(current.read(self._path.read_bytes())):
+                self._unarchived.insert(0, game)
+        self._recount_tally()
 
     def _shelve(self) -> None:
         if game := archive.finished(self._current):
@@ -116,16 +129,13 @@ class Journal:
         self._is_behind = True
 
     def _write(self, fresh: list[Decided | Memory]) -> None:
-        if self._lock is None:
-            return
         try:
-            if self._unarchived:
-                past = b"".join(game.line() for game in self._unarchived)
-                durable.append(self._folder / archive.FILE_NAME, past)
-                self._unarchived.clear()
-        except OSError:
-            self._fail()
-        try:
+            if self._lock is None:
+                self._open_late()
+            elif self._opened_late and any(isinstance(record, Memory) for record in fresh):
+                self._recount_tally()
+            with suppress(OSError):  # the current game may still fit
+                self._archive()
             if self._is_behind or self._current.lines > _MOST_LINES or not self._path.exists():
                 self._rewrite()
             else:
@@ -133,7 +143,13 @@ class Journal:
                 self._current.lines += 1
         except OSError:
             self._is_behind = True
-            self._fail()
+        self._set_failing(self._is_behind or bool(self._unarchived))
+
+    def _archive(self) -> None:
+        if self._unarchived:
+            past = b"".join(game.line() for game in self._unarchived)
+            durable.append(self._folder / archive.FILE_NAME, past)
+            self._unarchived.clear()
 
     def _rewrite(self) -> None:
         if self._must_set_aside:
@@ -153,7 +169,8 @@ class Journal:
             with suppress(FileNotFoundError):
                 self._path.rename(aside)
 
-    def _fail(self) -> None:
-        if not self._has_failed:
-            self._has_failed = True
+    def _set_failing(self, failing: bool) -> None:
+        """Each outage is announced once."""
+        if failing and not self._is_failing:
             self._remarks.append(Fixed.CANNOT_SAVE)
+        self._is_failing = failing
