@@ -1,19 +1,57 @@
-"""Trials to figures."""
+"""Trials to figures, with their 95 % confidence intervals."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
 
-from companion.evaluation.intervals import HourlyRate, Share
 from companion.evaluation.manifest import NOISE
 from companion.evaluation.trials import Trial
 
-_NORWEGIAN = ("nb", "nn", "no", "-")
 _LONGEST_WORD_CLIP_S = 4.0
 _SWEEP = np.arange(-4, 6.1, 0.5)
 _CONFUSIONS_SHOWN = 10
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    of: int
+
+    @property
+    def value(self) -> float:
+        return self.count / self.of if self.of else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's."""
+        if not self.of:
+            return 0.0, 1.0
+        spread = _Z * sqrt(self.count * (1 - self.value) + _Z**2 / 4)
+        centre, total = self.count + _Z**2 / 2, self.of + _Z**2
+        return max(0.0, (centre - spread) / total), min(1.0, (centre + spread) / total)
+
+
+@dataclass(frozen=True)
+class HourlyRate:
+    count: int
+    hours: float
+
+    @property
+    def value(self) -> float:
+        return self.count / self.hours if self.hours else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Poisson's, by Byar's approximation."""
+
+        def bound(count: int, z: float) -> float:
+            return count * (1 - 1 / (9 * count) + z / (3 * sqrt(count))) ** 3 / self.hours
+
+        return bound(self.count, -_Z) if self.count else 0.0, bound(self.count + 1, _Z)
 
 
 @dataclass(frozen=True)
@@ -38,11 +76,10 @@ class Figures:
 def by_language(trials: Sequence[Trial]) -> dict[str, Figures]:
     """Game phrases in another language are scored apart. Talk is talk in any language."""
     groups: dict[str, list[Trial]] = {}
-    apart = {t.row.language for t in trials if t.row.expected} - set(_NORWEGIAN)
+    apart = {t.row.language for t in trials if t.row.expected and not t.row.is_norwegian}
     for trial in trials:
-        groups.setdefault(trial.row.language if trial.row.language in apart else "nb", []).append(
-            trial
-        )
+        language = trial.row.language if trial.row.language in apart else "nb"
+        groups.setdefault(language, []).append(trial)
     return {language: figures(group) for language, group in sorted(groups.items())}
 
 

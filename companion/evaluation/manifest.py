@@ -2,8 +2,11 @@
 
 import csv
 import io
+import math
 import re
+import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -22,6 +25,8 @@ _HEADER = [*COLUMNS, "start", "end", "version"]
 TALK = "other"
 NOISE = "noise"
 _LARGEST_BYTES = 50_000_000
+# How spreadsheets, R and pandas write an empty cell.
+_NO_VALUE = re.compile(r"[-–—?]*|#?n/?a|n\.a\.|#i/t|nan|null|none|<na>|\\n", re.IGNORECASE)
 _SUITS, _RANKS = "|".join(Suit), "|".join(Rank)
 _VALUES = {"card": rf"({_SUITS}|\?) ({_RANKS})", "suit": _SUITS, "rank": _RANKS, "number": r"\d+"}
 _ASKED = {"rank": Asked.RANK, "number": Asked.NUMBER, "yes": Asked.YES_NO, "no": Asked.YES_NO}
@@ -40,6 +45,10 @@ class Row:
     # Rows that share a long recording say where in it they are.
     start: float | None = None
     end: float | None = None
+
+    @property
+    def is_norwegian(self) -> bool:
+        return re.split("[-_]", self.language)[0] in ("nb", "nn", "no", "")
 
     @property
     def expected(self) -> list[str]:
@@ -136,6 +145,8 @@ def _lines(path: Path, text: str) -> Iterable[tuple[int, list[str]]]:
     reader = csv.reader(lines, delimiter=_delimiter(text), skipinitialspace=True)
     try:
         for cells in reader:
+            if any("\n" in cell and "\t" in cell for cell in cells):
+                raise csv.Error(f"a quotation mark before line {reader.line_num} is not closed")
             if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):
                 yield reader.line_num, [cell.strip() for cell in cells]
     except csv.Error as error:
@@ -143,22 +154,48 @@ def _lines(path: Path, text: str) -> Iterable[tuple[int, list[str]]]:
 
 
 def _row(folder: Path, cells: dict[str, str]) -> Row:
-    if (cells.get("version") or VERSION).partition(".")[0] != VERSION:
-        raise ValueError(f"format version {cells['version']} is newer than this program; upgrade")
     if not cells.get("path") or not cells.get("meaning"):
         raise ValueError("the path or the meaning is empty; fill in both, with tabs between")
-    times = [float(cells[t].replace(",", ".")) if cells.get(t) else None for t in ("start", "end")]
-    if times.count(None) == 1:
+    if (_number(cells, "version") or 1) >= int(VERSION) + 1:
+        raise ValueError(f"format version {cells['version']} is newer than this program; upgrade")
+    start, end = _number(cells, "start"), _number(cells, "end")
+    if (start is None) != (end is None):
         raise ValueError("start and end belong together; give both or neither")
-    path = folder / cells["path"].replace("\\", "/")
+    path = _on_disk(folder / cells["path"].replace("\\", "/"))
     if not path.is_file():
         raise ValueError(f"there is no recording {path}; paths start at the manifest's folder")
-    meaning = ", ".join(_checked(label.strip()) for label in cells["meaning"].lower().split(","))
-    details = {column: cells[column] for column in COLUMNS[3:] if cells.get(column)}
-    return Row(path, cells.get("text", ""), meaning, **details, start=times[0], end=times[1])
+    words = {name: " ".join(_composed(cell).split()) for name, cell in cells.items()}
+    words |= {name: words.get(name, "").lower() for name in ("meaning", "language", "kind")}
+    meaning = ", ".join(map(_checked, words["meaning"].split(",")))
+    details = {name: words[name] for name in COLUMNS[3:] if words.get(name)}
+    return Row(path, words.get("text", ""), meaning, **details, start=start, end=end)
+
+
+def _number(cells: dict[str, str], column: str) -> float | None:
+    cell = cells.get(column, "")
+    if _NO_VALUE.fullmatch(cell):
+        return None
+    with suppress(ValueError):
+        if math.isfinite(number := float(cell.replace(",", "."))):
+            return number
+    raise ValueError(f"{column} cannot be {cell[:20]!r}; write a number such as 12.5, or nothing")
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _on_disk(path: Path) -> Path:
+    """macOS spells "å" as two characters, and like Windows it ignores letter case."""
+    if path.exists() or not (folder := _on_disk(path.parent)).is_dir():
+        return path
+    wanted = _composed(path.name).casefold()
+    alike = [entry for entry in folder.iterdir() if _composed(entry.name).casefold() == wanted]
+    return alike[0] if len(alike) == 1 else folder / path.name
 
 
 def _checked(label: str) -> str:
+    label = re.sub(" ?: ?", ":", label.strip())
     kind, _, value = label.partition(":")
     kinds = [*LABEL_KINDS, "word", TALK, NOISE]
     if kind not in kinds:

@@ -9,8 +9,8 @@ import soundfile
 
 from benchmarks.virtual_room import Printed
 from companion.cli.main import main
+from companion.evaluation.clips import prompts
 from companion.evaluation.manifest import read_manifest
-from companion.evaluation.prompts import prompts
 from tests.cli.conftest import models_dir, room  # noqa: F401
 from tests.hearing.sounds import CLIPS, said, timeline
 

@@ -1,9 +1,10 @@
+import unicodedata
 from pathlib import Path
 
 import pytest
 
 from companion.base.errors import BadInput
-from companion.evaluation.intervals import HourlyRate, Share
+from companion.evaluation.figures import HourlyRate, Share
 from companion.evaluation.manifest import Row, append_row, read_manifest
 from companion.events.meanings import Asked
 
@@ -37,11 +38,48 @@ def test_version_1_opens_however_a_spreadsheet_saved_it(manifest, encoding, deli
         ("kløver 8", "kløver 14", "is no card"),
         ("\t\t\t1", "\t\t\t2", "version 2 is newer"),
         ("\t\t\t1", "\t1.5\t\t1", "give both or neither"),
+        ("\t\t\t1", "\t1:05\t1:07\t1", "start cannot be '1:05'; write a number"),
+        ("\t\t\t1", "\t1\tinf\t1", "end cannot be 'inf'"),
     ],
 )
 def test_a_wrong_row_is_named_by_its_line(manifest, old, new, cause):
     manifest.write_text(VERSION_1.replace(old, new), encoding="utf-8")
     with pytest.raises(BadInput, match=f"line 2: .*{cause}"):
+        read_manifest(manifest)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("\t\t\t1", "\tn/a\tN/A\t1"),
+        ("\t\t\t1", "\t-\tNaN\t#N/A"),
+        ("\t\t\t1", "\t\t\t1,0"),
+        ("nb\thuman", "NB\tHuman"),
+        ("card:kløver 8, call", "Card: Kløver\xa08,CALL"),
+        ("Åse", unicodedata.normalize("NFD", "Åse")),
+        ("a.flac", "A.FLAC"),
+    ],
+)
+def test_a_row_reads_the_same_however_it_was_typed(manifest, old, new):
+    manifest.write_text(VERSION_1, encoding="utf-8")
+    clean = read_manifest(manifest)
+    manifest.write_text(VERSION_1.replace(old, new), encoding="utf-8")
+    assert read_manifest(manifest) == clean
+
+
+@pytest.mark.parametrize(("on_disk", "typed"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_path_is_found_as_macos_spells_it(manifest, on_disk, typed):
+    clip = manifest.parent / unicodedata.normalize(on_disk, "pål/spar-åtte.flac")
+    clip.parent.mkdir()
+    clip.touch()
+    text = VERSION_1.replace("a.flac", unicodedata.normalize(typed, "pål/spar-åtte.flac"))
+    manifest.write_text(text, encoding="utf-8")
+    assert read_manifest(manifest)[0].path == clip
+
+
+def test_a_stray_quotation_mark_does_not_swallow_rows(manifest):
+    manifest.write_text('path\tmeaning\ttext\tkind\na.flac\tcall\t"Olsen\thuman\na.flac\tpass\n')
+    with pytest.raises(BadInput, match="quotation mark"):
         read_manifest(manifest)
 
 
