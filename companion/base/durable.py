@@ -37,6 +37,13 @@ def replace(path: Path, data: bytes) -> None:
     sync_folder(path.parent)
 
 
+def move(source: Path, target: Path) -> None:
+    with source.open("rb") as file:
+        os.fsync(file.fileno())
+    source.replace(target)
+    sync_folder(target.parent)
+
+
 def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)

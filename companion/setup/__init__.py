@@ -1,0 +1,1 @@
+"""The work of `olsen setup`, the only command that downloads anything."""
