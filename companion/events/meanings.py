@@ -60,6 +60,7 @@ class Twist:
 @dataclass(frozen=True)
 class Draw:
     count: int = 1
+    only_after_a_draw: bool = False  # "ett til" is table talk at any other time
 
 
 @dataclass(frozen=True)

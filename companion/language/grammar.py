@@ -1,154 +1,154 @@
 """The phrases as an automaton over words, for the parser and for the recogniser's search."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from companion.language import patterns
+from companion.language.automaton import (
+    PHRASE,
+    Arc,
+    Automaton,
+    Landmarks,
+    LazyGraph,
+    Tag,
+    Tags,
+    WordGraph,
+    minimal,
+)
+from companion.language.lexicon import first_names
+from companion.language.names import unusable
 from companion.language.spelling import words_of
-from companion.language.vocabulary import vocabulary
+from companion.language.vocabulary import Words, vocabulary
 
-Tag = tuple[str, str]  # (slot, value), or (PHRASE, name) where a phrase ends
-PHRASE = ""
-
-
-@dataclass(frozen=True)
-class WordGraph:
-    """Deterministic and minimal. State 0 is the start."""
-
-    arcs: tuple[dict[str, int], ...]
-    finals: frozenset[int]
+# Like the lexicon's costs: how much better the words must fit the sound than plain ones.
+LOOSE_COST = 1.5
+FIRST_NAME_COST = 2.0  # there are hundreds, so one of them fits almost any sound
 
 
 class Grammar:
-    def __init__(self, names: Sequence[str] = ()) -> None:
-        self._seats = [(words, seat) for seat, n in enumerate(names, 1) if (words := words_of(n))]
-        self._word_arcs: list[list[tuple[str, int]]] = []
-        self._silent_arcs: list[list[tuple[Tag | None, int]]] = []
-        self._final = self._add(vocabulary().utterance, self._new_state())
+    def __init__(self, names: Sequence[str] = (), roll_call: bool = False) -> None:
+        """With `roll_call` it also takes introductions, by any of the common first names."""
+        self.names = tuple(names)
+        self.roll_call = roll_call
+        self.seats = {
+            seat: tuple(words_of(name))
+            for seat, name in enumerate(names, 1)
+            if name.strip() and not unusable(name)
+        }
+        self._whole = _Builder(self.seats, roll_call, loose=True)
 
-    def tags(self, words: Iterable[str]) -> tuple[Tag, ...] | None:
-        """The parse with the fewest phrases: "trekker et kort igjen" is one, not two."""
-        paths = self._follow_silent_arcs({0: ()})
-        for word in words:
-            moved = {
-                target: tags
-                for state, tags in paths.items()
-                for label, target in self._word_arcs[state]
-                if label == word
-            }
-            if not moved:
-                return None
-            paths = self._follow_silent_arcs(moved)
-        return paths.get(self._final)
+    def parses(self, words: Iterable[str], moves_only: bool = False) -> Iterator[Tags | None]:
+        """The best parse of the first word, of the first two, and so on while one may follow."""
+        marks = self._whole.marks
+        start = marks.before_a_move if moves_only else marks.start
+        return self._whole.automaton.parses(words, start, marks.final)
+
+    @cached_property
+    def full_graph(self) -> LazyGraph:
+        afresh = sorted({words[0] for words in vocabulary().talk["afresh"]})
+        return LazyGraph(self._whole.automaton, self._whole.marks, afresh)
 
     @cached_property
     def word_graph(self) -> WordGraph:
-        subsets = [frozenset(self._follow_silent_arcs({0: ()}))]
-        numbers: dict[frozenset[int], int] = {}
-        arcs = []
-        for subset in subsets:
-            targets: dict[str, set[int]] = {}
-            for state in sorted(subset):
-                for word, target in self._word_arcs[state]:
-                    targets.setdefault(word, set()).add(self._past_tags(target))
-            keys = {word: frozenset(states) for word, states in targets.items()}
-            for key in keys.values():
-                if key not in numbers:
-                    numbers[key] = len(subsets)
-                    subsets.append(frozenset(self._follow_silent_arcs(dict.fromkeys(key, ()))))
-            arcs.append({word: numbers[key] for word, key in sorted(keys.items())})
-        return _minimise(arcs, {n for n, subset in enumerate(subsets) if self._final in subset})
+        """The plain wordings alone, with no roll call: few enough to compile for Vosk."""
+        plain = _Builder(self.seats, roll_call=False, loose=False)
+        return minimal(LazyGraph(plain.automaton, plain.marks))
 
-    def _past_tags(self, state: int) -> int:
-        """Skip states with one silent way on, so that the words of a slot share their subset."""
-        while not self._word_arcs[state] and len(self._silent_arcs[state]) == 1:
-            state = self._silent_arcs[state][0][1]
-        return state
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for arcs in self._whole.automaton.word_arcs for word, _ in arcs)
 
-    def _follow_silent_arcs(self, start: dict[int, tuple[Tag, ...]]) -> dict[int, tuple[Tag, ...]]:
-        paths, queue = dict(start), list(start)
-        for state in queue:
-            for tag, target in self._silent_arcs[state]:
-                tags = (*paths[state], tag) if tag else paths[state]
-                if target not in paths or _phrase_count(tags) < _phrase_count(paths[target]):
-                    paths[target] = tags
-                    queue.append(target)
-        return paths
 
-    def _new_state(self) -> int:
-        self._word_arcs.append([])
-        self._silent_arcs.append([])
-        return len(self._word_arcs) - 1
+@lru_cache(maxsize=4)
+def grammar_for(names: tuple[str, ...] = (), roll_call: bool = False) -> Grammar:
+    return Grammar(names, roll_call)
 
-    def _link(self, sources: Iterable[tuple[int, Tag | None]]) -> int:
-        target = self._new_state()
-        for source, tag in sources:
-            self._silent_arcs[source].append((tag, target))
-        return target
 
-    def _add_words(self, words: Iterable[str], state: int) -> int:
-        for word in words:
-            target = self._new_state()
-            self._word_arcs[state].append((word, target))
-            state = target
-        return state
+def genitive(words: Sequence[str]) -> Words:
+    return (*words[:-1], words[-1].removesuffix("s") + "s")
 
-    def _add(self, pattern: patterns.Pattern, start: int) -> int:
-        """Add the pattern's states after `start`, and return the state where it ends."""
+
+class _Builder:
+    def __init__(self, seats: dict[int, Words], roll_call: bool, loose: bool) -> None:
+        self.automaton = Automaton()
+        self._seats = seats
+        self._loose = loose
+        self._before_a_name: set[int] = set()
+        start, final, before_a_move = (self.automaton.new_state() for _ in range(3))
+        after_a_move = self._add(patterns.Reference("announcement"), before_a_move)
+        self._link(start, Arc(before_a_move))
+        self._link(after_a_move, Arc(final))
+        for whole in ("command", "roll-call") if roll_call else ("command",):
+            self._add(patterns.Reference(whole), start, final)
+        self._drop_dead_ends(final)
+        names = frozenset(self._before_a_name)
+        self.marks = Landmarks(start, final, before_a_move, after_a_move, names)
+
+    def _link(self, source: int, arc: Arc) -> None:
+        self.automaton.silent_arcs[source].append(arc)
+
+    def _add(self, pattern: patterns.Pattern, start: int, end: int | None = None) -> int:
+        """Add the pattern's states from `start` to `end`, or to a new state, and return that."""
+        end = self.automaton.new_state() if end is None else end
         match pattern:
             case patterns.Word(text):
-                return self._add_words([text], start)
+                self.automaton.word_arcs[start].append((text, Arc(end)))
             case patterns.Slot(name):
-                return self._link(
-                    (self._add_words(words, start), tag) for words, tag in self._fillers(name)
-                )
+                for (*first, last), cost, tag in self._fillers(name):
+                    state = start
+                    for word in first:
+                        state = self._add(patterns.Word(word), state)
+                    self.automaton.word_arcs[state].append((last, Arc(end, cost, tag)))
+            case patterns.Reference(name) if name in vocabulary().phrases:
+                done = self._add(vocabulary().phrases[name], start)
+                self._link(done, Arc(end, tag=(PHRASE, name)))
             case patterns.Reference(name):
-                end = self._add(vocabulary().pattern(name), start)
-                return self._link([(end, (PHRASE, name))]) if name in vocabulary().phrases else end
+                self._add(vocabulary().parts[name], start, end)
+                if name == "i-am-called":
+                    self._before_a_name.add(end)
+            case patterns.Series(()):
+                self._link(start, Arc(end))
             case patterns.Series(parts):
-                for part in parts:
+                for part in parts[:-1]:
                     start = self._add(part, start)
-                return start
-            case patterns.Choice(options):
-                return self._link((self._add(option, start), None) for option in options)
+                self._add(parts[-1], start, end)
+            case patterns.Choice():
+                self._add_choice(pattern, start, end)
             case patterns.Repeat(part):
-                again = self._link([(start, None)])
-                end = self._add(part, again)
-                self._silent_arcs[end].append((None, again))
-                return self._link([(end, None)])
+                again = self._add(patterns.NOTHING, start)
+                done = self._add(part, again)
+                self._link(done, Arc(again, LOOSE_COST))
+                self._link(done, Arc(end))
+        return end
 
-    def _fillers(self, slot: str) -> list[tuple[list[str], Tag]]:
-        if slot == "name":
-            return [(words, ("seat", str(seat))) for words, seat in self._seats]
-        if slot == "names":
-            return [(_genitive(words), ("seat", str(seat))) for words, seat in self._seats]
-        return [([word], (slot, value)) for word, value in vocabulary().slots[slot].items()]
+    def _add_choice(self, choice: patterns.Choice, start: int, end: int) -> None:
+        plain = len(choice.options) - choice.loose
+        for option in choice.options[:plain]:
+            self._add(option, start, end)
+        if choice.loose and self._loose:
+            paid = self.automaton.new_state()
+            self._link(start, Arc(paid, LOOSE_COST))
+            for option in choice.options[plain:]:
+                self._add(option, paid, end)
 
+    def _fillers(self, slot: str) -> list[tuple[Sequence[str], float, Tag]]:
+        if slot in ("name", "names"):
+            inflect = genitive if slot == "names" else tuple
+            return [(inflect(words), 0.0, ("seat", str(n))) for n, words in self._seats.items()]
+        if slot == "first_name":
+            return [([n.word], FIRST_NAME_COST, (slot, n.spellings[0])) for n in first_names()]
+        return [([word], 0.0, (slot, value)) for word, value in vocabulary().slots[slot].items()]
 
-@lru_cache(maxsize=2)
-def grammar_for(names: tuple[str, ...] = ()) -> Grammar:
-    return Grammar(names)
-
-
-def _genitive(words: list[str]) -> list[str]:
-    return [*words[:-1], words[-1].removesuffix("s") + "s"]
-
-
-def _phrase_count(tags: tuple[Tag, ...]) -> int:
-    return sum(slot == PHRASE for slot, _ in tags)
-
-
-def _minimise(arcs: list[dict[str, int]], finals: set[int]) -> WordGraph:
-    groups = [int(state in finals) for state in range(len(arcs))]
-    while True:
-        seen: dict[object, int] = {}
-        refined = [
-            seen.setdefault((group, *((w, groups[to]) for w, to in out.items())), len(seen))
-            for group, out in zip(groups, arcs, strict=True)
-        ]
-        if refined == groups:
-            break
-        groups = refined
-    merged = {groups[n]: {w: groups[to] for w, to in out.items()} for n, out in enumerate(arcs)}
-    return WordGraph(tuple(merged.values()), frozenset(groups[state] for state in finals))
+    def _drop_dead_ends(self, final: int) -> None:
+        """A pattern leads nowhere if it needs a name and there is none, or a loose way on."""
+        word_arcs, silent_arcs = self.automaton.word_arcs, self.automaton.silent_arcs
+        sources: list[list[int]] = [[] for _ in word_arcs]
+        for state, (spoken, silent) in enumerate(zip(word_arcs, silent_arcs, strict=True)):
+            for target in {arc.target for _, arc in spoken} | {arc.target for arc in silent}:
+                sources[target].append(state)
+        alive, queue = {final}, [final]
+        for state in queue:
+            queue += set(sources[state]) - alive
+            alive.update(sources[state])
+        for arcs in word_arcs:
+            arcs[:] = [(word, arc) for word, arc in arcs if arc.target in alive]

@@ -19,11 +19,37 @@ class Entry:
     rare: bool = False
 
 
+@dataclass(frozen=True)
+class FirstName:
+    spellings: tuple[str, ...]  # the usual one first
+    entry: Entry
+
+    @property
+    def word(self) -> str:
+        return self.spellings[0].lower()
+
+
 @cache
 def entries() -> dict[str, Entry]:
-    text = files(__package__).joinpath("lexicon.txt").read_text(encoding="utf-8")
-    rows = [line.split() for line in text.splitlines() if line and not line.startswith("#")]
+    """The game's words and the first names."""
+    return {name.word: name.entry for name in first_names()} | game_words()
+
+
+@cache
+def game_words() -> dict[str, Entry]:
+    rows = _rows("lexicon.txt")
     return {word.rstrip("*"): Entry(tuple(ipa), word.endswith("*")) for word, *ipa in rows}
+
+
+@cache
+def first_names() -> tuple[FirstName, ...]:
+    rows = _rows("names.txt")
+    return tuple(FirstName(tuple(name.split("/")), Entry(tuple(ipa))) for name, *ipa in rows)
+
+
+def _rows(file: str) -> list[list[str]]:
+    text = files(__package__).joinpath(file).read_text(encoding="utf-8")
+    return [line.split() for line in text.splitlines() if line and not line.startswith("#")]
 
 
 def pronunciations(entry: Entry) -> dict[tuple[int, ...], float]:

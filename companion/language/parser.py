@@ -1,110 +1,111 @@
-"""Words to meanings. An utterance is a game phrase as a whole, or it is table talk."""
+"""Words to meanings. An utterance is a game phrase, a move with other words beside it, or talk."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from companion.events import meanings as m
 from companion.events.inputs import Reading
-from companion.language.grammar import PHRASE, Grammar, grammar_for
-from companion.language.spelling import words_of
-from companion.language.vocabulary import vocabulary
-from companion.rules.cards import Card, Rank, Suit
+from companion.language import talk
+from companion.language.grammar import Grammar, genitive, grammar_for
+from companion.language.lexicon import game_words
+from companion.language.names import sound_alike, unusable
+from companion.language.phrase_meanings import meanings_in
+from companion.language.spelling import visible, words_of
+from companion.language.vocabulary import Words
 
 MOST_WORDS = 60  # more than anyone says in one breath
+UNKNOWN = "[unk]"  # the recogniser's word for speech that is none of ours
 
-Slots = dict[str, str]
+_LONGEST_NAME = 30  # letters, as in the settings
+_WORDS_IN_A_NAME = 3
 
 
 def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
-    words = words_of(text)
-    meanings = meanings_of(words, grammar_for(tuple(names)))
-    if not meanings and len(words) == 3 and _introduces(*words):
-        meanings = (m.Introduces(words[2].title()),)
-    return Reading(" ".join(words), meanings, continues=words[0] == "og") if meanings else None
+    """Typed text. Introductions are always offered, and the referee takes them in set-up."""
+    words = tuple(words_of(text))
+    if len(words) > MOST_WORDS:
+        return None
+    grammar = grammar_for(tuple(names), roll_call=True)
+    reading = reading_of(words, grammar) or _beside_other_words(words, grammar)
+    return reading and _names_as_typed(reading, text, names)
+
+
+def reading_of(words: Sequence[str], grammar: Grammar) -> Reading | None:
+    """Words that are a game phrase as a whole, or "jeg heter" with any name or UNKNOWN."""
+    meanings = meanings_of(words, grammar)
+    if not meanings and grammar.roll_call:
+        return _introduction(tuple(words))
+    return _reading(words, meanings) if meanings else None
 
 
 def meanings_of(words: Sequence[str], grammar: Grammar) -> tuple[m.Meaning, ...]:
-    tags = grammar.tags(words) if len(words) <= MOST_WORDS else None
-    meanings: list[m.Meaning] = []
-    slots: Slots = {}
-    for slot, value in tags or ():
-        if slot == PHRASE:
-            meanings.append(_MEANINGS[value](slots) if value in _MEANINGS else m.Plain(value))
-            slots = {}
-        else:
-            slots[slot] = value
-    match meanings:
-        case [m.BareRank() | m.BareNumber()]:
-            return _rank_and_number(words[-1])
-    return tuple(meanings)
+    parses = list(grammar.parses(words))
+    tags = parses[-1] if words and len(parses) == len(words) else None
+    return meanings_in(tags, grammar.names) if tags else ()
 
 
-def _introduces(pronoun: str, verb: str, name: str) -> bool:
-    family = ("mamma", "pappa", "mormor", "morfar", "farmor", "farfar", "bestemor", "bestefar")
-    return pronoun == "jeg" and (verb == "heter" or (verb == "er" and name in family))
+def with_names_alike(reading: Reading, grammar: Grammar) -> tuple[Reading, ...]:
+    """A spoken reading, then its equals for each player whose name sounds like the one heard."""
+    readings = {reading.meanings: reading}
+    for seat, name in grammar.seats.items():
+        for other_seat, other in grammar.seats.items():
+            if sound_alike(grammar.names[seat - 1], grammar.names[other_seat - 1]):
+                for heard, meant in ((name, other), (genitive(name), genitive(other))):
+                    text = f" {reading.text} ".replace(
+                        f" {' '.join(heard)} ", f" {' '.join(meant)} "
+                    )
+                    if rival := reading_of(text.split(), grammar):
+                        readings.setdefault(rival.meanings, replace(rival, doubt=reading.doubt))
+    return tuple(readings.values())
 
 
-def _rank_and_number(word: str) -> tuple[m.Meaning, ...]:
-    slots = vocabulary().slots
-    rank, number = slots["rank"].get(word), (slots["number"] | slots["many"]).get(word)
-    return (
-        *([m.BareRank(Rank(rank))] if rank else []),
-        *([m.BareNumber(int(number))] if number else []),
-    )
+def _reading(words: Sequence[str], meanings: tuple[m.Meaning, ...]) -> Reading:
+    return Reading(" ".join(words), meanings, continues=words[0] == "og")
 
 
-def _card(slots: Slots) -> Card:
-    return Card(Suit(slots["suit"]), Rank(slots["rank"]))
+def _beside_other_words(words: Words, grammar: Grammar) -> Reading | None:
+    """The reading's text is the move alone, since table talk is never printed."""
+    for start in range(len(words)):
+        if start and not talk.allows_a_move_after(words[:start], words[start:]):
+            continue
+        parses = list(enumerate(grammar.parses(words[start:], moves_only=True), start + 1))
+        for end, tags in reversed(parses):
+            move, rest = words[start:end], words[end:]
+            meanings = meanings_in(tags, grammar.names) if tags else ()
+            if talk.is_a_move(meanings, move, rest):
+                return _reading(move, (*meanings, *talk.said_later(meanings, rest)))
+    return None
 
 
-def _number(slots: Slots) -> int:
-    return int(slots.get("number") or slots["many"])
+def _introduction(words: Words) -> Reading | None:
+    match words:
+        case ("jeg", "heter", *after) | (_, "jeg", "heter", *after) if after:
+            name = list(takewhile(lambda word: word not in game_words(), after))
+        case _:
+            return None
+    if not name and len(after) > 2:  # "jeg heter ikke det du tror"
+        return None
+    said = " ".join(name[:_WORDS_IN_A_NAME] or after)
+    meaning: m.Meaning = m.Introduces("" if UNKNOWN in name else said.title())
+    if name != [UNKNOWN] and (unusable(said) or len(said) > _LONGEST_NAME):
+        meaning = m.UnusableName(said[:_LONGEST_NAME].capitalize())
+    return Reading(f"jeg heter {said}".removesuffix(UNKNOWN).strip(), (meaning,))
 
 
-def _allowed(slots: Slots) -> bool:
-    return (slots["allowed"] == "true") != ("not" in slots)
+def _names_as_typed(reading: Reading, text: str, names: Sequence[str]) -> Reading:
+    """ "Christian" and "Anne-Marie" keep their spelling, unless the table has one already."""
+    typed = re.findall(r"[^\W\d_]+(?:['’-][^\W\d_]+)*", visible(text))
+    sizes = range(1, _WORDS_IN_A_NAME + 1)
+    spans = [" ".join(typed[n : n + size]).title() for n in range(len(typed)) for size in sizes]
 
+    def respelt(meaning: m.Meaning) -> m.Meaning:
+        if not isinstance(meaning, m.Introduces):
+            return meaning
+        words = words_of(meaning.name)
+        return m.Introduces(
+            next((s for s in (*names, *spans) if words_of(s) == words), meaning.name)
+        )
 
-# A phrase that is not listed here means the Plain meaning of the same name.
-_MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
-    "lay": lambda s: m.Lay(_card(s)),
-    "lay-eight": lambda s: m.Lay(Card(Suit(s["suit"]), Rank.EIGHT)),
-    "any-eight": lambda s: m.Lay(Card(None, Rank.EIGHT)),
-    "the-eight": lambda s: m.Lay(Card(None, Rank.EIGHT)),
-    "several": lambda s: m.LaySeveral(
-        Rank(s["ranks"]), int(s["few"]), Suit(s["suit"]) if "suit" in s else None
-    ),
-    "name-suit": lambda s: m.Twist(Suit(s["suit"])),
-    "twist": lambda s: m.Twist(Suit(s["suit"])),
-    "draw": lambda s: m.Draw(int(s.get("number", 1))),
-    "olsen": lambda s: m.Call("olsen"),
-    "one-card-left": lambda s: m.Call("ett-kort-igjen"),
-    "correct": lambda s: m.Plain.NO,
-    "leave": lambda s: m.Leaves(int(s["seat"])),
-    "players": lambda s: m.Players(_number(s)),
-    "cards-each": lambda s: m.CardsEach(_number(s)),
-    "starts": lambda s: m.Starts(int(s["seat"])),
-    "set-top": lambda s: m.SetTop(_card(s)),
-    "set-suit": lambda s: m.SetSuit(Suit(s["suit"])),
-    "set-turn": lambda s: m.SetTurn(int(s["seat"])),
-    "set-count": lambda s: m.SetCount(int(s["seat"]), _number(s)),
-    "won": lambda s: m.Won(int(s["seat"])),
-    "is-out": lambda s: m.IsOut(int(s["seat"])),
-    "not-out": lambda s: m.NotOut(int(s["seat"])),
-    "bare-player": lambda s: m.BarePlayer(int(s["seat"])),
-    "ask-laid": lambda s: m.AskLaid(Suit(s["suit"])),
-    "rule-call-olsen": lambda s: m.SetRule("call", "olsen"),
-    "rule-call-one-card": lambda s: m.SetRule("call", "ett-kort-igjen"),
-    "rule-call-either": lambda s: m.SetRule("call", "either"),
-    "rule-call-none": lambda s: m.SetRule("call", "none"),
-    "rule-several": lambda s: m.SetRule("several_of_a_rank", _allowed(s)),
-    "rule-first-round": lambda s: m.SetRule("first_round_eights", _allowed(s)),
-    "rule-draw-limit": lambda s: m.SetRule("draw_limit", _number(s)),
-    "rule-penalty": lambda s: m.SetRule("knock_penalty", _number(s)),
-    "rule-out-on-eight": lambda s: m.SetRule("out_on_eight", _allowed(s)),
-    "rule-first-out": lambda s: m.SetRule("ends", "first-out"),
-    "rule-last-player": lambda s: m.SetRule("ends", "last-player"),
-    "rule-coach": lambda s: m.SetRule("coach", s["with"] == "true"),
-    "bare-suit": lambda s: m.BareSuit(Suit(s["suit"])),
-    "bare-rank": lambda s: m.BareRank(Rank(s["rank"])),
-    "bare-number": lambda s: m.BareNumber(_number(s)),
-}
+    return replace(reading, meanings=tuple(map(respelt, reading.meanings)))

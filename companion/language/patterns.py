@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain, product
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Series:
 @dataclass(frozen=True)
 class Choice:
     options: tuple["Pattern", ...]
+    loose: int = 0  # how many of the last options are loose
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Repeat:
 Pattern = Word | Slot | Reference | Series | Choice | Repeat
 NOTHING = Series(())
 
-_TOKEN = re.compile(r"<[\w-]+>|\{\w+\}|\w+|\S")
+_TOKEN = re.compile(r"<[\w-]+>|\{\w+\}|\w+|\|\||\S")
 
 
 def read_pattern(text: str) -> Pattern:
@@ -49,16 +51,17 @@ def read_pattern(text: str) -> Pattern:
 
 
 def _read_choice(tokens: list[str]) -> Pattern:
-    options = [_read_series(tokens)]
-    while tokens and tokens[-1] == "|":
-        tokens.pop()
+    options = [] if tokens[-1:] == ["||"] else [_read_series(tokens)]
+    loose = 0
+    while tokens and tokens[-1] in ("|", "||"):
+        loose += tokens.pop() == "||" or loose > 0
         options.append(_read_series(tokens))
-    return options[0] if len(options) == 1 else Choice(tuple(options))
+    return options[0] if len(options) == 1 and not loose else Choice(tuple(options), loose)
 
 
 def _read_series(tokens: list[str]) -> Pattern:
     parts: list[Pattern] = []
-    while tokens and tokens[-1] not in "|)]":
+    while tokens and tokens[-1] not in ("|", "||", ")", "]"):
         token = tokens.pop()
         if token == "+":
             parts[-1] = Repeat(parts[-1])
@@ -74,3 +77,15 @@ def _read_series(tokens: list[str]) -> Pattern:
         else:
             parts.append(Word(token))
     return Series(tuple(parts))
+
+
+def wordings(pattern: Pattern) -> list[tuple[str, ...]]:
+    """Every word sequence of a pattern that has only words, choices and options."""
+    match pattern:
+        case Word(text):
+            return [(text,)]
+        case Choice(options):
+            return [words for option in options for words in wordings(option)]
+        case Series(parts):
+            return [tuple(chain(*pieces)) for pieces in product(*map(wordings, parts))]
+    raise ValueError(f"the pattern {pattern} cannot be listed")

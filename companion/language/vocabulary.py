@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from companion.language.patterns import Pattern, read_pattern
+from companion.language.patterns import Pattern, read_pattern, wordings
+
+Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    utterance: Pattern
     slots: dict[str, dict[str, str]]  # slot, then word, then the word's value
     parts: dict[str, Pattern]
     phrases: dict[str, Pattern]
+    talk: dict[str, tuple[Words, ...]]  # the lists that tell talk from a move
     spellings: dict[str, str]
 
     def pattern(self, name: str) -> Pattern:
@@ -24,10 +26,10 @@ class Vocabulary:
 def vocabulary() -> Vocabulary:
     data = tomllib.loads(files(__package__).joinpath("phrases.toml").read_text(encoding="utf-8"))
     return Vocabulary(
-        utterance=read_pattern(data["utterance"]),
         slots={name: _by_word(values) for name, values in data["slots"].items()},
         parts={name: read_pattern(text) for name, text in data["parts"].items()},
         phrases={name: read_pattern(text) for name, text in data["phrases"].items()},
+        talk={name: tuple(wordings(read_pattern(text))) for name, text in data["talk"].items()},
         spellings=_by_word(data["spellings"]),
     )
 

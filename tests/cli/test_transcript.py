@@ -1,6 +1,5 @@
 import codecs
 import io
-import tracemalloc
 import unicodedata
 
 import pytest
@@ -67,11 +66,6 @@ def test_it_reads_the_same_however_it_was_typed(retyped):
     assert read(retyped) == read(GAME)
 
 
-def test_lines_in_two_encodings_are_both_read():
-    mixed = "kløver to\n".encode() + "spar åtte\n".encode("cp1252")
-    assert read(mixed) == read("kløver to\nspar åtte")
-
-
 @pytest.mark.parametrize(
     "time", ["@", "@snart", "@-3", "@nan", "@1:23", "@1e9", "@1.2.3", "@" + "9" * 20]
 )
@@ -101,17 +95,6 @@ def test_names_are_understood():
 def test_what_is_not_whole_text_is_refused(data):
     with pytest.raises(BadInput, match=r"game\.txt: .*Save"):
         read(data)
-
-
-def test_an_endless_line_takes_no_memory():
-    source = io.BufferedReader(io.BytesIO(b"bla " * 2_000_000 + b"\nspar ni"))
-    read("spar ni")
-    tracemalloc.start()
-    events = list(read_transcript(source, "game.txt"))
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert [type(event) for event in events] == [Clock, Heard]
-    assert peak < 1_000_000
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)

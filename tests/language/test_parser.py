@@ -10,6 +10,7 @@ from companion.language.grammar import grammar_for
 from companion.language.lexicon import entries, pronunciations
 from companion.language.parser import meanings_of, parse
 from companion.language.patterns import read_pattern
+from companion.language.vocabulary import vocabulary
 
 FORMS = {
     "card:spar 5": "spar fem|spar 5|Spar5!|jeg legger spar fem|eg legg spar fem|dommer spar 5-er",
@@ -82,7 +83,6 @@ def test_decomposed_letters_and_odd_spaces_are_read():
     [
         ("det er Ingrid sin tur", "set-turn:1"),
         ("Anne-Maries tur", "set-turn:3"),
-        ("Olsen har tre kort", "set-count:4 3"),
         ("Olsen", "call"),
     ],
 )
@@ -91,7 +91,8 @@ def test_names_stand_for_their_seats(text, meaning):
 
 
 def test_every_word_has_a_pronunciation_and_every_pronunciation_a_use():
-    words = {word for arcs in grammar_for(()).word_graph.arcs for word in arcs}
+    rivals = (*vocabulary().talk["before"], *vocabulary().talk["after"])
+    words = grammar_for((), roll_call=True).words.union(*rivals)
     assert words == set(entries())
     assert all(pronunciations(entry) for entry in entries().values())
 

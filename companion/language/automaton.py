@@ -1,0 +1,190 @@
+"""A nondeterministic automaton over words, and the deterministic graphs that a search walks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+Tag = tuple[str, str]  # (slot, value), or (PHRASE, name) where a phrase ends
+Tags = tuple[Tag, ...]
+PHRASE = ""
+
+_PHRASE_COST = 100.0  # in a parse only: "trekker et kort igjen" is one phrase, not two
+_MOST_OWED = 6.0  # keeps the number of a lazy graph's states finite
+
+
+class Arc(NamedTuple):
+    target: int
+    cost: float = 0.0
+    tag: Tag | None = None
+
+
+_Paths = dict[int, tuple[float, Tags]]  # the cheapest way to each state
+_Kernel = frozenset[tuple[int, float]]  # states, each with the cost that is still owed there
+
+
+@dataclass
+class Automaton:
+    word_arcs: list[list[tuple[str, Arc]]] = field(default_factory=list)
+    silent_arcs: list[list[Arc]] = field(default_factory=list)
+
+    def new_state(self) -> int:
+        self.word_arcs.append([])
+        self.silent_arcs.append([])
+        return len(self.word_arcs) - 1
+
+    def parses(self, words: Iterable[str], start: int, final: int) -> Iterator[Tags | None]:
+        """The best parse of the first word, of the first two, and so on while one may follow."""
+        paths = self.closure({start: (0.0, ())}, _PHRASE_COST)
+        for word in words:
+            moved: _Paths = {}
+            for state, path in paths.items():
+                for label, arc in self.word_arcs[state]:
+                    if label == word:
+                        _extend(moved, path, arc, 0.0)
+            if not moved:
+                return
+            paths = self.closure(moved, _PHRASE_COST)
+            yield paths[final][1] if final in paths else None
+
+    def closure(self, start: _Paths, phrase_cost: float = 0.0) -> _Paths:
+        paths, queue = dict(start), list(start)
+        for state in queue:
+            for arc in self.silent_arcs[state]:
+                if _extend(paths, paths[state], arc, phrase_cost):
+                    queue.append(arc.target)
+        return paths
+
+
+def _extend(paths: _Paths, path: tuple[float, Tags], arc: Arc, phrase_cost: float) -> bool:
+    cost, tags = path
+    cost += arc.cost + (phrase_cost if arc.tag and arc.tag[0] == PHRASE else 0.0)
+    if arc.target in paths and paths[arc.target][0] <= cost:
+        return False
+    paths[arc.target] = (cost, (*tags, arc.tag) if arc.tag else tags)
+    return True
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """The automaton's states that a recogniser cares about."""
+
+    start: int
+    final: int
+    before_a_move: int
+    after_a_move: int
+    before_a_name: frozenset[int]
+
+
+class _Expanded(NamedTuple):
+    arcs: Mapping[str, tuple[int, float]]
+    final_cost: float | None
+    after_a_move: bool
+    before_a_name: bool
+
+
+class LazyGraph:
+    """Deterministic and weighted. A state is built when it is first asked for; 0 is the start."""
+
+    def __init__(self, automaton: Automaton, marks: Landmarks, afresh: Iterable[str] = ()) -> None:
+        self._automaton = automaton
+        self._marks = marks
+        self._numbers: dict[_Kernel, int] = {}
+        self._kernels: list[_Kernel] = []
+        self._expanded: dict[int, _Expanded] = {}
+        self._number({marks.start: 0.0})
+        self.before_a_move = self._number({marks.before_a_move: 0.0})
+        # Only the moves that begin with one of the words `afresh`.
+        self.afresh = self._number({})
+        moves = self.arcs(self.before_a_move)
+        arcs = {word: moves[word] for word in afresh if word in moves}
+        self._expanded[self.afresh] = _Expanded(arcs, None, False, False)
+
+    def __len__(self) -> int:
+        """The states that have been reached so far."""
+        return len(self._kernels)
+
+    def arcs(self, state: int) -> Mapping[str, tuple[int, float]]:
+        """Each word that may follow, with the next state and the cost of the step."""
+        return self._state(state).arcs
+
+    def final_cost(self, state: int) -> float | None:
+        """None where an utterance cannot end."""
+        return self._state(state).final_cost
+
+    def after_a_move(self, state: int) -> bool:
+        return self._state(state).after_a_move
+
+    def before_a_name(self, state: int) -> bool:
+        """After "jeg heter", where the name may be one that is not known."""
+        return self._state(state).before_a_name
+
+    def _number(self, owed: Mapping[int, float]) -> int:
+        kernel = frozenset(owed.items())
+        if kernel not in self._numbers:
+            self._numbers[kernel] = len(self._kernels)
+            self._kernels.append(kernel)
+        return self._numbers[kernel]
+
+    def _state(self, state: int) -> _Expanded:
+        if state not in self._expanded:
+            self._expanded[state] = self._expand(self._kernels[state])
+        return self._expanded[state]
+
+    def _expand(self, kernel: _Kernel) -> _Expanded:
+        paths = self._automaton.closure({state: (owed, ()) for state, owed in kernel})
+        steps: dict[str, dict[int, float]] = defaultdict(dict)
+        for state, (owed, _) in paths.items():
+            for word, (target, cost, _) in self._automaton.word_arcs[state]:
+                steps[word][target] = min(owed + cost, steps[word].get(target, owed + cost))
+        arcs = {}
+        for word, costs in sorted(steps.items()):
+            paid = min(costs.values())
+            left = {target: min(cost - paid, _MOST_OWED) for target, cost in costs.items()}
+            arcs[word] = (self._number(left), paid)
+        marks = self._marks
+        return _Expanded(
+            arcs,
+            paths[marks.final][0] if marks.final in paths else None,
+            marks.after_a_move in paths,
+            not marks.before_a_name.isdisjoint(paths),
+        )
+
+
+@dataclass(frozen=True)
+class WordGraph:
+    """Deterministic and minimal, with no costs. State 0 is the start."""
+
+    arcs: tuple[dict[str, int], ...]
+    finals: frozenset[int]
+    before_a_move: int
+    after_a_move: frozenset[int]
+
+
+def minimal(graph: LazyGraph) -> WordGraph:
+    order, seen = [0, graph.before_a_move], {0, graph.before_a_move}
+    for state in order:
+        for target, _ in graph.arcs(state).values():
+            if target not in seen:
+                seen.add(target)
+                order.append(target)
+    finals = {state for state in order if graph.final_cost(state) is not None}
+    groups = _numbered({s: (s in finals, graph.after_a_move(s), *graph.arcs(s)) for s in order})
+    targets = {s: [s, *(target for target, _ in graph.arcs(s).values())] for s in order}
+    while True:
+        refined = _numbered({s: tuple(map(groups.get, out)) for s, out in targets.items()})
+        if refined == groups:
+            break
+        groups = refined
+    merged = {group: state for state, group in groups.items()}.values()
+    return WordGraph(
+        tuple({word: groups[to] for word, (to, _) in graph.arcs(s).items()} for s in merged),
+        frozenset(groups[state] for state in finals),
+        groups[graph.before_a_move],
+        frozenset(groups[state] for state in order if graph.after_a_move(state)),
+    )
+
+
+def _numbered(keys: Mapping[int, object]) -> dict[int, int]:
+    numbers: dict[object, int] = {}
+    return {state: numbers.setdefault(key, len(numbers)) for state, key in keys.items()}

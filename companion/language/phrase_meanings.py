@@ -1,0 +1,131 @@
+"""What each phrase of phrases.toml means."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from companion.events import meanings as m
+from companion.language.automaton import PHRASE, Tag, Tags
+from companion.rules.cards import Card, Rank, Suit
+
+Slots = dict[str, str]
+
+_RANK_SLOTS = ("rank", "numeral", "noun", "definite", "eight")
+
+
+def meanings_in(tags: Tags, names: Sequence[str]) -> tuple[m.Meaning, ...]:
+    phrases = list(_phrases(tags))
+    meanings = [each for phrase, filled in phrases for each in _meanings(phrase, filled, names)]
+    match meanings:
+        case [m.Plain.NO, move, *_] if phrases[0][0] == "no-or-sigh" and _is_sighed(move):
+            return tuple(meanings[1:])
+        case [m.BareNumber(number) as answer] if str(number) in list(Rank):
+            return m.BareRank(Rank(str(number))), answer
+    return tuple(meanings)
+
+
+def _is_sighed(meaning: m.Meaning) -> bool:
+    plain = (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
+    return isinstance(meaning, m.Draw | m.Call) or meaning in plain
+
+
+def _phrases(tags: Tags) -> Iterator[tuple[str, list[Tag]]]:
+    filled: list[Tag] = []
+    for slot, value in tags:
+        if slot == PHRASE:
+            yield value, filled
+            filled = []
+        else:
+            filled.append((slot, value))
+
+
+def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[m.Meaning]:
+    slots = dict(filled)
+    suits = [Suit(value) for slot, value in filled if slot == "suit"]
+    match phrase:
+        case "lay-suits":
+            return [m.Lay(Card(suit, Rank(slots["rank"]))) for suit in suits]
+        case "twist-with":
+            return [m.Lay(Card(suits[1] if suits[1:] else None, Rank.EIGHT)), m.Twist(suits[0])]
+        case "introduces" | "first-only":
+            parts = (names[int(value) - 1] if slot == "seat" else value for slot, value in filled)
+            return [m.Introduces(" ".join(parts))]
+        case "unusable":
+            numbers = [f"Spiller {slots['seat']}"] if "seat" in slots else []
+            return [m.UnusableName(*numbers or [slots["taken"].capitalize()])]
+    return [_MEANINGS[phrase](slots) if phrase in _MEANINGS else m.Plain(phrase)]
+
+
+def _card(slots: Slots) -> Card:
+    return Card(Suit(slots["suit"]) if "suit" in slots else None, _rank(slots))
+
+
+def _rank(slots: Slots) -> Rank:
+    return next(Rank(slots[slot]) for slot in _RANK_SLOTS if slot in slots)
+
+
+def _several(slots: Slots) -> m.LaySeveral:
+    top_suit = Suit(slots["suit"]) if "suit" in slots else None
+    return m.LaySeveral(Rank(slots["ranks"]), int(slots["few"]), top_suit)
+
+
+def _number(slots: Slots) -> int:
+    return int(slots.get("number") or slots["many"])
+
+
+def _allowed(slots: Slots) -> bool:
+    return (slots.get("allowed", slots.get("with", "true")) == "true") != ("not" in slots)
+
+
+# A phrase that is not listed here means the Plain meaning of the same name.
+_MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
+    "lay": lambda s: m.Lay(_card(s)),
+    "lay-suit-last": lambda s: m.Lay(_card(s)),
+    "lay-any": lambda s: m.Lay(_card(s)),
+    "lay-the": lambda s: m.Lay(_card(s)),
+    "lay-eight": lambda s: m.Lay(_card(s)),
+    "first-card": lambda s: m.Lay(_card(s)),
+    "any-eight": lambda s: m.Lay(Card(None, Rank.EIGHT)),
+    "the-eight": lambda s: m.Lay(Card(None, Rank.EIGHT)),
+    "several": _several,
+    "several-with-top": _several,
+    "name-suit": lambda s: m.Twist(Suit(s["suit"])),
+    "twist": lambda s: m.Twist(Suit(s["suit"])),
+    "draw": lambda s: m.Draw(int(s.get("number", 1))),
+    "terse-twist": lambda s: m.Twist(Suit(s["suit"])),
+    "terse-draw": lambda s: m.Draw(int(s.get("number", 1))),
+    "one-more": lambda s: m.Draw(only_after_a_draw=True),
+    "and-out": lambda s: m.Plain.OUT,
+    "olsen": lambda s: m.Call("olsen"),
+    "one-card-left": lambda s: m.Call("ett-kort-igjen"),
+    "no-or-sigh": lambda s: m.Plain.NO,
+    "correct": lambda s: m.Plain.NO,
+    "leave": lambda s: m.Leaves(int(s["seat"])),
+    "players": lambda s: m.Players(_number(s)),
+    "cards-each": lambda s: m.CardsEach(_number(s)),
+    "starts": lambda s: m.Starts(int(s["seat"])),
+    "set-top": lambda s: m.SetTop(_card(s)),
+    "set-suit": lambda s: m.SetSuit(Suit(s["suit"])),
+    "set-turn": lambda s: m.SetTurn(int(s["seat"])),
+    "set-count": lambda s: m.SetCount(int(s["seat"]), _number(s)),
+    "won": lambda s: m.Won(int(s["seat"])),
+    "is-out": lambda s: m.IsOut(int(s["seat"])),
+    "not-out": lambda s: m.NotOut(int(s["seat"])),
+    "bare-player": lambda s: m.BarePlayer(int(s["seat"])),
+    "ask-laid": lambda s: m.AskLaid(Suit(s["suit"])),
+    "rule-call-olsen": lambda s: m.SetRule("call", "olsen"),
+    "rule-call-one-card": lambda s: m.SetRule("call", "ett-kort-igjen"),
+    "rule-call-either": lambda s: m.SetRule("call", "either"),
+    "rule-call-none": lambda s: m.SetRule("call", "none"),
+    "rule-several": lambda s: m.SetRule("several_of_a_rank", _allowed(s)),
+    "rule-one-at-a-time": lambda s: m.SetRule("several_of_a_rank", False),
+    "rule-first-round": lambda s: m.SetRule("first_round_eights", _allowed(s)),
+    "rule-draw-limit": lambda s: m.SetRule("draw_limit", _number(s)),
+    "rule-penalty": lambda s: m.SetRule("knock_penalty", _number(s)),
+    "rule-out-on-eight": lambda s: m.SetRule("out_on_eight", _allowed(s)),
+    "rule-first-out": lambda s: m.SetRule("ends", "first-out"),
+    "rule-last-player": lambda s: m.SetRule("ends", "last-player"),
+    "rule-coach": lambda s: m.SetRule("coach", _allowed(s)),
+    "bare-suit": lambda s: m.BareSuit(Suit(s["suit"])),
+    "bare-rank": lambda s: m.BareRank(_rank(s)),
+    "bare-eight": lambda s: m.BareRank(Rank.EIGHT),
+    "bare-number": lambda s: m.BareNumber(_number(s)),
+}
