@@ -43,6 +43,8 @@ def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[
     match phrase:
         case "lay-suits":
             return [m.Lay(Card(suit, Rank(slots["rank"]))) for suit in suits]
+        case "meant":
+            return [m.Plain.NO, m.Lay(_card(slots))]
         case "twist-with":
             return [m.Lay(Card(suits[1] if suits[1:] else None, Rank.EIGHT)), m.Twist(suits[0])]
         case "introduces" | "first-only":

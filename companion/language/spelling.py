@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
 from companion.language.lexicon import entries, first_names, game_words
 from companion.language.vocabulary import vocabulary
@@ -20,7 +21,12 @@ _SHORTEST_STEM = 3
 def words_of(text: str) -> list[str]:
     """Lower case Bokmål, without punctuation, with "5" spelt out and "spardame" in two."""
     tokens = _TOKEN.findall(visible(text).lower())
-    words = [word for token in tokens for word in _respelt(_spell_out(token))]
+    verbs = vocabulary().slots["verb"]
+    words = [
+        word
+        for token, following in pairwise([*tokens, ""])
+        for word in _respelt("jeg" if token in ("i", "e") and following in verbs else token)
+    ]
     return [
         _present_tense(word) if "jeg" in words[max(n - 1, 0) : n + 2] else word
         for n, word in enumerate(words)
@@ -44,13 +50,14 @@ def _spell_out(token: str) -> str:
 
 
 def _respelt(token: str) -> list[str]:
+    token = _spell_out(token)
     if known := _known(token):
         return known
     slots = vocabulary().slots
     for suit in (*slots["suit"], "hjerte", "hjarter", "rute"):
         rank = _known(token[len(suit) :]) if token.startswith(suit) else []
         if rank and rank[0] in slots["rank"]:
-            return [*(_known(suit) or ["ruter"]), *rank]
+            return [*_known(suit), *rank]
     return [token]
 
 
