@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.service_memory import megabytes
 from benchmarks.virtual_room import DEMO
+from companion.app.ear import EarOutput, hear_blocks, open_ear
 from companion.app.loop import Loop
 from companion.audio.recordings import read_blocks
 from companion.base.samples import RATE, Samples
-from companion.cli import ears
 from companion.events.actions import Understood
 from companion.events.outputs import Notice, Sentence
 from companion.journal.journal import Journal
@@ -37,7 +37,7 @@ class Speaker:
     def notify(self, t: float, notice: Notice) -> None:
         self.utterances += isinstance(notice, Understood)
         if isinstance(notice, Sentence):
-            for piece in pieces(notice.text, notice.kind):
+            for piece in pieces(notice.text):
                 self._synthesiser.sound(piece, hurried=lambda: True)
 
 
@@ -61,7 +61,7 @@ def main() -> None:
     parser.add_argument("--second-opinion", choices=("auto", "on", "off"), default="auto")
     args = parser.parse_args()
     settings = Settings(second_opinion=args.second_opinion)
-    ear = ears.open_ear(settings)
+    ear = open_ear(settings)
     memory: list[float] = []
     with (
         tempfile.TemporaryDirectory() as state,
@@ -69,8 +69,8 @@ def main() -> None:
         Synthesiser(None, print) as synthesiser,
     ):
         speaker = Speaker(synthesiser)
-        table = Loop(Referee(settings.preferences), [ears.EarOutput(ear), speaker], journal=journal)
-        table.run(ears.hear_blocks(games(args.hours, memory), ear))
+        loop = Loop(Referee(settings.preferences), [EarOutput(ear), speaker], journal=journal)
+        loop.run(hear_blocks(games(args.hours, memory), ear))
     print(
         f"{speaker.utterances} utterances, second opinion {'on' if ear.second_opinion else 'off'}"
     )

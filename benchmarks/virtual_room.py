@@ -30,7 +30,7 @@ DEVICES = ("--input", "table-microphone", "--output", "table-loudspeaker")
 PATIENCE_SECONDS = 40.0
 DEMO = Path(portaudio.__file__).parents[1] / "demo" / "game.opus"
 ENTRY = "import sys; from companion.cli.main import main; sys.exit(main())"
-OLSEN = (sys.executable, "-c", ENTRY)
+OLSEN = (sys.executable, "-P", "-c", ENTRY)
 
 T = TypeVar("T")
 

@@ -5,23 +5,23 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.app.controls import Signals, enter_key
-from companion.app.ear import EarOutput, open_ear
-from companion.app.health import Fault, Health, Trouble
+from companion.app.ear import EarOutput, device_speaks, open_ear
+from companion.app.health import Fault, Health, Probes
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import Listener
-from companion.app.live import LiveEvents
+from companion.app.live import Upkeep, live_inputs
 from companion.app.loop import Announcement, Loop
 from companion.app.watchdog import Watchdog
 from companion.audio import portaudio
+from companion.audio.connections import Connections
 from companion.audio.loudspeaker import Loudspeaker
 from companion.base.errors import MachineFault, OlsenError
-from companion.cli.notes import note
-from companion.cli.showing import open_terminal
 from companion.events.outputs import Output
 from companion.hearing.ear import Ear
 from companion.journal.journal import Journal, default_state_dir
@@ -29,6 +29,8 @@ from companion.language import announcements as words
 from companion.panel import Panel, open_panel
 from companion.referee.referee import Referee
 from companion.settings import Settings, SettingsError
+from companion.terminal.live import ViewAddress, open_terminal
+from companion.terminal.notes import note
 from companion.voice.synthesiser import Synthesiser, natural_voice
 from companion.voice.voice import Voice
 
@@ -62,25 +64,39 @@ def listen(
         inbox.start_clock()
 
         view = box.view(settings, state_dir) if with_view else None
+        address = address_of(view) if view else None
+        display = stack.enter_context(open_terminal(as_json, "Enter knocks · Ctrl-C ends", address))
         panel = box.panel(settings)
-        loudspeaker = Loudspeaker(settings.output)
+        sound = Connections(settings.input, settings.output, note)
+        loudspeaker = sound.loudspeaker
         loudspeaker.volume = settings.preferences.volume
+        stack.enter_context(sound)
         voice = box.voice(settings, loudspeaker, ear)
-        listener = Listener(settings.input, ear, inbox, lambda: voice.quiet, note)
-        stack.enter_context(listener)
+        listener = Listener(sound, ear, inbox, note)
+        stack.enter_context(listener.worker)
+        sound.quiet = lambda: voice.quiet and listener.quiet and not loudspeaker.signalling
         stack.enter_context(enter_key(inbox.press))
         health = Health(note, panel.show if panel else lambda _: None)
 
         outputs: list[Output] = [Signals(panel, loudspeaker), voice, EarOutput(ear), health]
-        outputs += [view] if view else []
-        outputs += [open_terminal(stack, as_json, view, "Enter knocks · Ctrl-C ends")]
+        outputs += [view, display] if view else [display]
         loop = Loop(referee, outputs, journal=journal, view=view, clock=inbox.clock)
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()  # or a full collection would hold up the buzzer while it walks the models
         stack.callback(gc.unfreeze)
-        opening = map(Announcement, dict.fromkeys(box.to_say))
-        loop.run(chain(opening, LiveEvents(inbox, listener, voice, health, box.watchdog)))
+        probes: Probes = {
+            Fault.NO_MICROPHONE: lambda: sound.microphone_fault,
+            Fault.SILENT_MICROPHONE: lambda: sound.mute_fault,
+            Fault.NO_LOUDSPEAKER: lambda: sound.loudspeaker_fault,
+            Fault.DOUBTFUL_LOUDSPEAKER: lambda: sound.loudspeaker_doubt,
+            Fault.NO_VOICE: lambda: voice.fault,
+            Fault.STUCK_BUTTON: lambda: _STUCK if box.button_is_stuck else None,
+            Fault.TOO_SLOW: lambda: listener.fault,
+        }
+        upkeep = Upkeep(health, probes, box.watchdog, [sound.worker, listener.worker], voice)
+        events = live_inputs(inbox, listener, upkeep, loop.would_hurry_a_ruling)
+        loop.run(chain(map(Announcement, dict.fromkeys(box.to_say)), events))
 
 
 def open_view(
@@ -93,6 +109,12 @@ def open_view(
     )
 
 
+def address_of(view: "TableView") -> ViewAddress:
+    from companion.view.qr import terminal_qr
+
+    return ViewAddress(view.url, view.code, terminal_qr(view.join_url))
+
+
 class _Assembly:
     """On a terminal, a part that cannot start is an error. The service has nobody to read one,
     so it starts as best it can and says what is wrong."""
@@ -100,6 +122,7 @@ class _Assembly:
     def __init__(self, stack: ExitStack) -> None:
         self.stack, self.inbox, self.watchdog = stack, Inbox(), Watchdog()
         self.to_say: list[str] = []
+        self.button_is_stuck = False
         stack.enter_context(self.inbox.stopping_on_signals())
 
     def _go_on_despite(self, error: OlsenError, sentence: str) -> None:
@@ -135,13 +158,12 @@ class _Assembly:
         return view
 
     def panel(self, settings: Settings) -> Panel | None:
-        post = self.inbox.post
         try:
             panel = open_panel(
                 settings.panel,
                 on_press=self.inbox.press,
-                on_long_press=lambda: post(Order.POWER_OFF),
-                on_stuck=lambda stuck: post(Trouble(Fault.STUCK_BUTTON, _STUCK if stuck else None)),
+                on_long_press=lambda: self.inbox.post(Order.POWER_OFF),
+                on_stuck=lambda stuck: setattr(self, "button_is_stuck", stuck),
             )
         except MachineFault as error:
             note(str(error))
@@ -160,8 +182,8 @@ class _Assembly:
             loudspeaker,
             self.stack.enter_context(Synthesiser(model, note)),
             self.inbox.clock,
-            on_sound=ear.device_speaks,
+            on_sound=partial(device_speaks, ear),
             on_cut=ear.device_stops,
-            on_trouble=lambda reason: self.inbox.post(Trouble(Fault.NO_LOUDSPEAKER, reason)),
+            note=note,
         )
         return self.stack.enter_context(voice)

@@ -3,12 +3,12 @@
 import os
 import select
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from companion.audio.loudspeaker import Loudspeaker
 from companion.audio.sound import Sound, tones
+from companion.base.worker import Worker
 from companion.events.actions import Signal
 from companion.events.outputs import Notice
 from companion.panel import Panel
@@ -37,27 +37,18 @@ class Signals:
             self._loudspeaker.signal(self._tunes[notice])
 
 
-@contextmanager
-def enter_key(on_press: Callable[[], None]) -> Iterator[None]:
+def enter_key(on_press: Callable[[], None]) -> Worker:
     """A newline on standard input is a press. At its end there are just no more presses."""
-    stopping = threading.Event()
 
-    def watch() -> None:
+    def watch() -> float | None:
         with suppress(OSError, ValueError, AttributeError):  # closed, or not a file at all
             keys = sys.stdin.fileno()
-            while not stopping.is_set():
-                if not select.select([keys], [], [], 0.2)[0]:
-                    continue
-                if not (typed := os.read(keys, 4096)):
-                    return
+            if not select.select([keys], [], [], 0.2)[0]:
+                return 0
+            if typed := os.read(keys, 4096):
                 if b"\n" in typed:
                     on_press()
-                stopping.wait(0.05)  # an endless pipe must not take the CPU
+                return 0.05  # an endless pipe must not take the CPU
+        return None
 
-    thread = threading.Thread(target=watch, name="enter", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join(timeout=1)
+    return Worker("enter", watch)

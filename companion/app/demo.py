@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from companion.app.assembly import open_view
+from companion.app.assembly import address_of, open_view
 from companion.app.ear import EarOutput, open_ear
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import LevelMeter
@@ -14,12 +14,12 @@ from companion.app.loop import Input, Loop, Tap
 from companion.app.replay import primed
 from companion.audio.recordings import read_blocks
 from companion.base.samples import RATE, Samples
-from companion.cli.notes import note
-from companion.cli.showing import open_terminal
 from companion.events.inputs import Clock, Event
 from companion.hearing.ear import Ear
 from companion.referee.referee import Referee
 from companion.settings import Settings
+from companion.terminal.live import open_terminal
+from companion.terminal.notes import note
 
 LINGER_SECONDS = 60.0  # how long the page stays up when there is nobody to press Ctrl-C
 
@@ -32,7 +32,8 @@ def show(
         blocks = primed(read_blocks(game))
         ear = open_ear(settings)
         view = open_view(stack, inbox, settings, None)
-        terminal = open_terminal(stack, as_json, view, "a recorded game · Ctrl-C ends")
+        hint = "a recorded game · Ctrl-C ends"
+        terminal = stack.enter_context(open_terminal(as_json, hint, address_of(view)))
         referee = Referee(settings.preferences, players, cards)
         loop = Loop(referee, [EarOutput(ear), view, terminal], view=view)
         inbox.start_clock()

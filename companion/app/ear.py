@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from companion.base.samples import RATE, Samples
-from companion.cli.notes import note
 from companion.events.inputs import Clock, Event
 from companion.events.outputs import Notice
 from companion.events.state import TableState
 from companion.hearing.ear import Ear
 from companion.settings import Settings
+from companion.terminal.notes import note
 
 
 def build_ear(settings: Settings) -> Ear:
@@ -21,6 +21,10 @@ def open_ear(settings: Settings) -> Ear:
     if ear.second_opinion_absent:
         note(f"running on Vosk alone: {ear.second_opinion_absent.rstrip('.')}.")
     return ear
+
+
+def device_speaks(ear: Ear, began: float, ended: float, text: str, samples: Samples) -> None:
+    ear.device_speaks(began, ended, text)
 
 
 class EarOutput:

@@ -1,7 +1,6 @@
 """What is wrong just now, and when to tell the table. Nobody reads the log."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum
 
 from companion.app.loop import Announcement
@@ -23,14 +22,14 @@ class Fault(Enum):
     NO_MICROPHONE = (words.NO_MICROPHONE, words.HEARING_AGAIN)
     SILENT_MICROPHONE = (words.SILENT_MICROPHONE, words.HEARING_AGAIN)
     NO_LOUDSPEAKER = (words.NO_LOUDSPEAKER, words.SPEAKING_AGAIN)
+    DOUBTFUL_LOUDSPEAKER = (words.DOUBTFUL_LOUDSPEAKER, None)
+    NO_VOICE = (words.NO_VOICE, words.SPEAKING_AGAIN)
     STUCK_BUTTON = (words.STUCK_BUTTON, words.BUTTON_FREE)
     TOO_SLOW = (words.TOO_SLOW, None)
 
 
-@dataclass(frozen=True)
-class Trouble:
-    fault: Fault
-    reason: str | None  # in English, with the cure; None when the fault is over
+# For each fault, how to ask for its cause and cure, in English. None is no fault.
+Probes = dict[Fault, Callable[[], str | None]]
 
 
 class Health:
@@ -50,17 +49,20 @@ class Health:
             self._resting = notice.phase is Phase.RESTING
             self._show_light()
 
-    def report(self, trouble: Trouble, now: float) -> None:
-        fault, (_, good_news) = trouble.fault, trouble.fault.value
-        if trouble.reason is not None and fault not in self._present:
-            self._note(trouble.reason)
+    def report(self, fault: Fault, reason: str | None, now: float) -> None:
+        _, good_news = fault.value
+        if reason is not None and fault not in self._present:
+            self._note(reason)
             self._present[fault] = False
             self._good_news.pop(good_news or "", None)
-        elif trouble.reason is None and fault in self._present:
+            self._show_light()
+        elif reason is None and fault in self._present:
             self._note(f"mended: {fault.name.lower().replace('_', ' ')}.")
             if self._present.pop(fault) and good_news:
                 self._good_news[good_news] = now + GOOD_NEWS_DELAY_SECONDS
-        self._show_light()
+            if fault is Fault.NO_LOUDSPEAKER:
+                self.remind()
+            self._show_light()
 
     def observe(self, event: Event) -> None:
         if isinstance(event, SpeechBegan | Heard | Unclear | Ignored):
@@ -69,7 +71,7 @@ class Health:
             self._good_news.pop(words.HEARING_AGAIN, None)
 
     def remind(self) -> None:
-        """Somebody pressed the button of a deaf device, and may have missed why it is."""
+        """The table may have missed why the device is deaf."""
         for fault in {Fault.NO_MICROPHONE, Fault.SILENT_MICROPHONE} & self._present.keys():
             self._present[fault] = False
             self._told.pop(fault, None)
@@ -98,4 +100,5 @@ class Health:
 
     def _show_light(self) -> None:
         usual = Light.RESTING if self._resting else Light.LISTENING
-        self._show(Light.FAULT if self._present else usual)
+        # A socket may well have a loudspeaker in it, and then nothing is wrong.
+        self._show(Light.FAULT if self._present.keys() - {Fault.DOUBTFUL_LOUDSPEAKER} else usual)

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
-from companion.app.health import Trouble
 from companion.app.loop import Input, Tap, TapRequest
 from companion.events.inputs import Button, Heard, Reading
 
@@ -20,7 +19,7 @@ class Order(Enum):
     POWER_OFF = auto()
 
 
-Message = Input | Trouble | Order | Exception
+Message = Input | Order | Exception
 
 
 class Inbox:

@@ -1,15 +1,15 @@
-"""The events of a live game, one after another, for the loop."""
+"""The inputs of a live game, one after another, for the loop."""
 
-import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 
-from companion.app.health import Health, Trouble
-from companion.app.inbox import Inbox, Message, Order
+from companion.app.health import Health, Probes
+from companion.app.inbox import Inbox, Order
 from companion.app.listener import Listener
 from companion.app.loop import Announcement, Input, Tap
 from companion.app.watchdog import Watchdog
-from companion.events.inputs import Button, Clock, Event
-from companion.events.outputs import Level
+from companion.base.worker import Worker
+from companion.events.inputs import Button, Clock, Event, Speech
 from companion.language.announcements import CANNOT_POWER_OFF, POWERING_OFF
 from companion.panel import power_off
 from companion.voice.voice import Voice
@@ -17,64 +17,81 @@ from companion.voice.voice import Voice
 TICK_SECONDS = 0.05
 # Time waits for hearing, so that a call is heard before the knock after it is judged. Not for ever.
 MOST_LAG_SECONDS = 3.0
-HUNG_SECONDS = 12.0
+HUNG_SECONDS = 15.0
 FAREWELL_SECONDS = 5.0
 
 
-class LiveEvents:
-    """It runs only when the loop asks for the next event, so a hung loop starves the watchdog."""
+class Upkeep:
+    """Runs between the loop's inputs, so a hung loop starves the watchdog as a hung thread does."""
 
     def __init__(
-        self, inbox: Inbox, listener: Listener, voice: Voice, health: Health, watchdog: Watchdog
+        self,
+        health: Health,
+        probes: Probes,
+        watchdog: Watchdog,
+        workers: Sequence[Worker],
+        voice: Voice,
     ) -> None:
-        self._inbox = inbox
-        self._listener = listener
-        self._voice = voice
-        self._health = health
-        self._watchdog = watchdog
+        self.health, self.watchdog = health, watchdog
+        self._probes, self._voice = probes, voice
+        self._workers = [*workers, voice.worker]
         self._power_off_by: float | None = None
 
-    def __iter__(self) -> Iterator[Input]:
-        self._watchdog.ready()
-        while True:
-            heard_until = self._listener.heard_until  # read first: its events are then in the inbox
-            message = self._inbox.take(TICK_SECONDS)
-            if message is Order.STOP:
-                break
-            if message is None:
-                yield Clock(max(heard_until, self._inbox.clock() - MOST_LAG_SECONDS))
-            else:
-                yield from self._open(message)
-            yield from self._chores()
-        self._watchdog.stopping()
-        self._listener.stop()
-        while (message := self._inbox.take(0)) is not None:
-            if isinstance(message, Event):
-                yield message
+    def power_off(self, now: float) -> Announcement:
+        self._power_off_by = now + FAREWELL_SECONDS
+        return Announcement(POWERING_OFF)
 
-    def _open(self, message: Message) -> Iterator[Input]:
-        match message:
-            case Exception():
-                raise message
-            case Trouble():
-                self._health.report(message, self._inbox.clock())
-            case Order():
-                self._power_off_by = self._inbox.clock() + FAREWELL_SECONDS
-                yield Announcement(POWERING_OFF)
-            case Announcement() | Level() | Tap():
-                yield message
-            case _:
-                yield message
-                self._health.observe(message)
-                if isinstance(message, Button):
-                    self._health.remind()
-
-    def _chores(self) -> Iterator[Announcement]:
-        now = self._inbox.clock()
-        yield from self._health.news(now)
+    def news(self, now: float) -> Iterator[Announcement]:
+        for fault, probe in self._probes.items():
+            self.health.report(fault, probe(), now)
+        yield from self.health.news(now)
         if self._power_off_by is not None and (self._voice.quiet or now > self._power_off_by):
             self._power_off_by = None
             if not power_off():  # every decision is on the disk by now
                 yield Announcement(CANNOT_POWER_OFF)
-        if time.monotonic() - min(self._listener.heartbeat, self._voice.heartbeat) < HUNG_SECONDS:
-            self._watchdog.feed()
+        if all(worker.busy_seconds < HUNG_SECONDS for worker in self._workers):
+            self.watchdog.feed()
+
+
+def live_inputs(
+    inbox: Inbox, listener: Listener, upkeep: Upkeep, must_wait: Callable[[float], bool]
+) -> Iterator[Input]:
+    """A press or a tap is ahead of hearing. One that `must_wait` is held until all speech before
+    it has been heard."""
+    held: deque[Button | Tap] = deque()
+
+    def release(until: float) -> Iterator[Button | Tap]:
+        while held and (held[0].t <= until or not must_wait(held[0].t)):
+            yield held.popleft()
+
+    upkeep.watchdog.ready()
+    while True:
+        heard_until = listener.heard_until  # read first: its events are then in the inbox
+        match message := inbox.take(TICK_SECONDS):
+            case Order.STOP:
+                break
+            case Order.POWER_OFF:
+                yield upkeep.power_off(inbox.clock())
+            case Exception():
+                raise message
+            case None:
+                t = max(heard_until, inbox.clock() - MOST_LAG_SECONDS)
+                yield from release(t)
+                yield Clock(t)
+            case Button() | Tap():
+                held.append(message)
+                yield from release(message.t - MOST_LAG_SECONDS)
+                if isinstance(message, Button):
+                    upkeep.health.remind()
+            case _:
+                if isinstance(message, Speech):
+                    yield from release(message.t)
+                    upkeep.health.observe(message)
+                yield message
+        yield from upkeep.news(inbox.clock())
+    upkeep.watchdog.stopping()
+    listener.worker.stop()
+    while (message := inbox.take(0)) is not None:
+        if isinstance(message, Event):
+            yield message
+    yield from held

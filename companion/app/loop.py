@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from companion.journal.journal import Journal
 
 RUN_ON_SECONDS = 5.0  # after the input ends, so that pending rulings and questions come out
+KNOCK_IS_OPEN_SECONDS = 6.0  # at most, from the knock until the ruling
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Loop:
         self._clock = clock
         self._now = 0.0
         self._last_stamp = 0.0
+        self._knocked = -math.inf
 
     def run(self, inputs: Iterable[Input]) -> None:
         """However it ends, the last notice is the state."""
@@ -92,6 +94,11 @@ class Loop:
             self._handle(Clock(self._now + RUN_ON_SECONDS))
         finally:
             self._tell([self._referee.state])
+
+    def would_hurry_a_ruling(self, t: float) -> bool:
+        """Whether an event at this time would have a knock judged before it."""
+        due = self._referee.deadline
+        return due is not None and due <= t < self._knocked + KNOCK_IS_OPEN_SECONDS
 
     def _handle(self, event: Event | Tap) -> None:
         met = -math.inf
@@ -119,6 +126,7 @@ class Loop:
         """The knock cannot wait for the disk. A tick must: it promises that the move is safe."""
         notices = [notice for action in actions for notice in self._notices(action)]
         if Signal.KNOCK in notices:
+            self._knocked = self._now
             self._tell(filter(_is_urgent, notices), began)
             notices = list(filterfalse(_is_urgent, notices))
         self._tell([*notices, *self._save()], began)

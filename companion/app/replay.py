@@ -9,13 +9,13 @@ from typing import TypeVar
 
 from companion.app.loop import Loop
 from companion.base.errors import BadInput
-from companion.cli.lines import JsonLines, TextLines
-from companion.cli.notes import note
 from companion.events.inputs import Event
 from companion.events.outputs import Output
 from companion.language.transcript import read_transcript
 from companion.referee.referee import Referee
 from companion.settings import Settings
+from companion.terminal.lines import JsonLines, TextLines
+from companion.terminal.notes import note
 
 STANDARD_INPUT = "-"
 

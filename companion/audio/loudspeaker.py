@@ -1,5 +1,6 @@
 """One output stream, kept open, in which a signal sounds on top of any speech."""
 
+import math
 import time
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from companion.audio import portaudio
 from companion.audio.sound import Sound
 
-STALL_SECONDS = 3.0
+ECHO_SECONDS = 1.0  # a speakerphone may hear itself this late
 _DECIBELS_A_STEP = 2.5
 
 
@@ -28,51 +29,47 @@ class Loudspeaker:
     def __init__(self, name: str) -> None:
         self.volume = 7
         self.stream: portaudio.Stream | None = None
-        self.has_played = False  # since it was opened
+        self.openings = 0  # a new one has lost whatever was sounding
         self._name = name
         self._speech, self._signal = _Track(), _Track()
-        self._pulled = 0.0
+        self._sounded = -math.inf
 
-    def open(self) -> None:
+    def open(self) -> portaudio.Stream:
         """Raises `portaudio.NoDevice`."""
         self.close()
         stream = portaudio.open_stream("output", self._name, self._fill)
-        self._pulled = time.monotonic()
-        portaudio.start(stream)
+        stream.start()
+        self.openings += 1
         self.stream = stream
+        return stream
 
     def close(self) -> None:
         stream, self.stream = self.stream, None
+        self._speech, self._signal = _Track(), _Track()
         if stream:
             stream.close()
-        self._speech, self._signal = _Track(), _Track()
-        self.has_played = False
 
     @property
-    def is_open(self) -> bool:
+    def works(self) -> bool:
         stream = self.stream
-        return stream is not None and not stream.closed
+        return stream is not None and not (stream.closed or stream.stalled)
 
     @property
-    def stalled(self) -> bool:
-        return self.is_open and time.monotonic() - self._pulled > STALL_SECONDS
-
-    @property
-    def sounding(self) -> bool:
-        return len(self._speech.rest) > 0 and self.is_open and not self.stalled
+    def speaking(self) -> bool:
+        return len(self._speech.rest) > 0 and self.works
 
     @property
     def signalling(self) -> bool:
-        return len(self._signal.rest) > 0 and self.is_open and not self.stalled
+        return len(self._signal.rest) > 0 and self.works
+
+    def may_be_heard(self) -> bool:
+        return time.monotonic() - self._sounded < ECHO_SECONDS
 
     def speak(self, sound: Sound) -> float:
         """Returns the monotonic time at which it will be heard."""
         stream = self.stream
         self._speech = self._track(sound)
         return time.monotonic() + (stream.latency if stream else 0.0)
-
-    def hush(self) -> None:
-        self._speech = _Track()
 
     def signal(self, sound: Sound) -> None:
         self._signal = self._track(sound)
@@ -82,10 +79,11 @@ class Loudspeaker:
         return _Track(sound.at_rate(stream.rate)) if stream and len(sound.pcm) else _Track()
 
     def _fill(self, frames: NDArray[np.float32]) -> None:
-        self._pulled, self.has_played = time.monotonic(), True
         mix = np.zeros(len(frames), np.float32)
         for track in (self._speech, self._signal):
             part = track.take(len(frames))
             mix[: len(part)] += part
+        if mix.any():
+            self._sounded = time.monotonic()
         gain = 10 ** ((self.volume - 10) * _DECIBELS_A_STEP / 20)
         frames[:] = np.clip(mix * gain, -1, 1)[:, None]

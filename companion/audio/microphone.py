@@ -2,6 +2,7 @@
 
 import queue
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
@@ -9,42 +10,49 @@ import numpy as np
 import soxr
 
 from companion.audio import portaudio
+from companion.audio.channels import ChannelChooser
+from companion.audio.levels import MuteDetector
 from companion.base.samples import RATE, Samples
 
 MOST_WAITING_BLOCKS = 8 * portaudio.BLOCKS_A_SECOND  # further behind than this, sound is lost
-SILENCE_DBFS = -90.0
 
 
 class Microphone:
-    """Raises `portaudio.NoDevice` on entry. An empty name is the usual microphone."""
+    """Opens at once, or raises `portaudio.NoDevice`. An empty name is the usual microphone.
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._blocks: queue.Queue[tuple[float, Samples]] = queue.Queue(MOST_WAITING_BLOCKS)
+    `device_sounds` tells whether our own loudspeaker may be in the sound just now."""
+
+    def __init__(self, name: str, device_sounds: Callable[[], bool] = lambda: False) -> None:
+        self.opened = time.monotonic()
+        self.first_sound: float | None = None  # the time of anything but exact zeros
+        self.last_sound = self.opened
+        self._device_sounds = device_sounds
+        self._blocks: queue.Queue[tuple[float, bool, Samples]] = queue.Queue(MOST_WAITING_BLOCKS)
         self._next_time: float | None = None
+        self.stream = portaudio.open_stream("input", name, self._arrived)
+        self.mute = MuteDetector(self.stream.choice.device.is_speakerphone)
+        self.channels = ChannelChooser(self.stream.rate)
+        self._resampler = soxr.ResampleStream(self.stream.rate, RATE, 1, quality="MQ")
+        self.stream.start()
 
     def __enter__(self) -> Self:
-        return self.open()
+        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def open(self) -> Self:
-        self.stream = portaudio.open_stream("input", self._name, self._arrived)
-        self._resampler = soxr.ResampleStream(self.stream.rate, RATE, 1, quality="MQ")
-        portaudio.start(self.stream)
-        return self
-
     def close(self) -> None:
         self.stream.close()
 
-    def skip_to_sound(self) -> bool:
-        """Drops the waiting blocks that are all zeros, and tells whether any is left."""
-        while not self._blocks.empty():
-            if self._blocks.queue[0][1].any():
-                return True
+    def take_over_from(self, earlier: "Microphone") -> None:
+        """Keeps what was learned of the same device."""
+        old, new = earlier.stream, self.stream
+        if (old.name, old.rate, old.channels) == (new.name, new.rate, new.channels):
+            self.mute, self.channels = earlier.mute, earlier.channels
+
+    def skip_to_sound(self) -> None:
+        while not self._blocks.empty() and not self._blocks.queue[0][2].any():
             self._blocks.get_nowait()
-        return False
 
     @property
     def backlog(self) -> float:
@@ -55,11 +63,12 @@ class Microphone:
         """The next block and the monotonic time of its first sample, or None if none came."""
         while True:
             try:
-                arrived, frames = self._blocks.get(timeout=timeout)
+                arrived, device_sounds, frames = self._blocks.get(timeout=timeout)
             except queue.Empty:
                 return None
-            mono = np.nan_to_num(frames.mean(axis=1), posinf=0, neginf=0)
-            block = self._resampler.resample_chunk(mono)
+            frames = np.nan_to_num(frames, posinf=0, neginf=0)
+            block = self._resampler.resample_chunk(self.channels.choose(frames, device_sounds))
+            self.mute.feed(block, device_sounds)
             if len(block):
                 held_back = len(block) + self._resampler.delay()
                 return self._steady(arrived - held_back / RATE, len(block) / RATE), block
@@ -71,8 +80,11 @@ class Microphone:
         self._next_time = None
 
     def _arrived(self, frames: Samples) -> None:
+        now = time.monotonic()
+        if frames.any():
+            self.first_sound, self.last_sound = self.first_sound or now, now
         with suppress(queue.Full):
-            self._blocks.put_nowait((time.monotonic(), frames.copy()))
+            self._blocks.put_nowait((now, self._device_sounds(), frames.copy()))
 
     def _steady(self, stamped: float, duration: float) -> float:
         """Blocks arrive in bursts, late but never early: count samples, and lean on the stamps."""
@@ -84,8 +96,3 @@ class Microphone:
             counted += 0.005 * late if late > 0 else max(late, -duration / 2)
         self._next_time = counted + duration
         return counted
-
-
-def dbfs(samples: Samples) -> float:
-    power = float(np.mean(np.square(samples))) if len(samples) else 0.0
-    return max(SILENCE_DBFS, 10 * float(np.log10(power + 1e-20)))

@@ -1,31 +1,35 @@
-"""PortAudio, which the microphone and the loudspeaker share: its devices and its streams."""
+"""The PortAudio library: its list of devices, and streams on them."""
 
 import atexit
 import ctypes
 import os
 import platform
+import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
+from companion.audio.devices import Choice, Device, Direction, rank
 from companion.base.errors import MachineFault
-
-Direction = Literal["input", "output"]
+from companion.base.samples import Samples
 
 BLOCKS_A_SECOND = 50
+STALL_SECONDS = 2.5
+CARD_NODES = Path("/dev/snd")
 
 _THING = {"input": "microphone", "output": "loudspeaker"}
-_SOUND_SERVERS = ("pulse", "pipewire")
 _DEVICE_UNAVAILABLE = -9985  # PortAudio's word for ALSA's EBUSY
+# A Jabra Speak has one clock for both directions, and playback must set it to 48 kHz.
+_PLAYBACK_RATE = 48_000
 _COMMON_RATES = (48_000, 44_100, 16_000)
+_STOP_THE_SERVICE = "Stop it with `sudo systemctl stop olsen`, and start it again afterwards."
 
 _lock = threading.RLock()  # PortAudio is not safe to open, close or restart from two threads
-_streams: list[Any] = []
+_streams: set["Stream"] = set()
 
 
 class NoDevice(MachineFault):
@@ -36,36 +40,67 @@ class DeviceBusy(NoDevice):
     """It is there, but another stream has it."""
 
 
-@dataclass(frozen=True)
-class Device:
-    index: int
-    name: str
-    channels: int
-    rate: int
-
-
-@dataclass(frozen=True)
 class Stream:
-    device: Device
-    rate: int
-    channels: int
-    latency: float
-    raw: Any
+    """Made by `open_stream`."""
+
+    def __init__(
+        self, choice: Choice, rate: int, channels: int, callback: Callable[[Samples], None]
+    ) -> None:
+        self.choice, self.rate, self.channels = choice, rate, channels
+        self.closed = False
+        self.has_run = False
+        self._callback = callback
+        self._called = self._due = time.monotonic()
+        kind = library().InputStream if choice.direction == "input" else library().OutputStream
+        self._raw = kind(
+            device=choice.device.index,
+            samplerate=rate,
+            channels=channels,
+            blocksize=rate // BLOCKS_A_SECOND,
+            latency=0.08,
+            dtype="float32",
+            callback=self._paced,
+        )
+        self.latency: float = self._raw.latency
+        _streams.add(self)
 
     @property
-    def closed(self) -> bool:
-        return bool(self.raw.closed)
+    def name(self) -> str:
+        return self.choice.device.name
 
     @property
-    def running(self) -> bool:
+    def stalled(self) -> bool:
+        return time.monotonic() - self._called > STALL_SECONDS
+
+    @property
+    def ended(self) -> bool:
         with _lock:
-            return bool(self.raw.active)
+            return self.closed or not self._raw.active
+
+    def start(self) -> None:
+        with _lock:
+            try:
+                self._raw.start()
+            except library().PortAudioError as error:
+                self.close()
+                cause = f"{self.name!r} will not start ({error.args[0]})"
+                raise NoDevice(f"{cause}. Plug it in again.") from None
 
     def close(self) -> None:
+        self.closed = True
         with _lock:
-            self.raw.close()
-            if self.raw in _streams:
-                _streams.remove(self.raw)
+            _streams.discard(self)
+            self._raw.close()
+
+    def _paced(self, frames: Samples, *_: object) -> None:
+        """ALSA's null and file devices have no clock, and would run as fast as the CPU can."""
+        now = self._called = time.monotonic()
+        self.has_run = True
+        # A real clock is never that fast.
+        self._due = max(self._due, now - 5) + 0.998 * len(frames) / self.rate
+        if self._due - now > 0.25:
+            time.sleep(self._due - now - 0.25)
+        self._callback(frames)
 
 
 @cache
@@ -79,30 +114,41 @@ def library() -> Any:
         ) from None
     # Its tidying at exit would wait for ever on a device that has hung.
     atexit.unregister(sounddevice._exit_handler)
+    # One name that is not UTF-8 would stop both the listing and the opening of that device.
+    as_bytes = sounddevice._ffi_string
+    sounddevice._ffi_string = lambda text: as_bytes(text).decode(errors="replace").encode()
     _silence_c_libraries()
     return sounddevice
 
 
-def devices(direction: Direction) -> list[Device]:
+def devices() -> list[Device]:
     sounddevice = library()
     with _lock:
         try:
             listed = sounddevice.query_devices()
         except sounddevice.PortAudioError:  # it failed to restart
             return []
-    channels = f"max_{direction}_channels"
     return [
-        Device(info["index"], info["name"], info[channels], round(info["default_samplerate"]))
+        Device(
+            info["index"],
+            info["name"],
+            info["max_input_channels"],
+            info["max_output_channels"],
+            round(info["default_samplerate"]),
+        )
         for info in listed
-        if info[channels] > 0
     ]
+
+
+def names(direction: Direction) -> str:
+    return ", ".join(repr(device.name) for device in devices() if device.channels(direction))
 
 
 def rescan() -> None:
     """PortAudio lists its devices only as it starts. Restarting it closes every stream."""
     with _lock:
-        while _streams:
-            _streams.pop().close()
+        for stream in list(_streams):
+            stream.close()
         # Not sounddevice's own wrappers: they shut standard error, for our other threads too.
         library()._lib.Pa_Terminate()
         library()._lib.Pa_Initialize()
@@ -110,53 +156,59 @@ def rescan() -> None:
 
 def sound_cards() -> list[tuple[str, bool]]:
     """A cheap sign of something plugged in or out. Access is granted a moment after the node."""
-    return sorted((node.name, os.access(node, os.W_OK)) for node in Path("/dev/snd").glob("pcm*"))
+    return sorted((node.name, os.access(node, os.W_OK)) for node in CARD_NODES.glob("pcm*"))
 
 
 def uses_a_sound_server() -> bool:
     """ALSA's names do not tell, but its plug-ins are loaded only when they are needed."""
     with suppress(OSError):
         loaded = Path("/proc/self/maps").read_bytes()
-        return any(f"module_pcm_{server}".encode() in loaded for server in _SOUND_SERVERS)
+        return b"module_pcm_pulse" in loaded or b"module_pcm_pipewire" in loaded
     return False
 
 
-def open_stream(direction: Direction, name: str, callback: Callable[..., None]) -> Stream:
-    """Opens the device in the first format it accepts. The caller starts the stream."""
-    sounddevice = library()
-    kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
+def open_stream(direction: Direction, name: str, callback: Callable[[Samples], None]) -> Stream:
+    """Opens the best device in the first format that it accepts. The caller starts the stream."""
     refusal, busy = "", False
     with _lock:
-        for device in _candidates(direction, name):
-            for rate, channels in _formats(device):
+        for choice in rank(devices(), direction, name, library().default.device[direction]):
+            for rate, channels in _formats(choice):
                 try:
-                    raw = kind(
-                        device=device.index,
-                        samplerate=rate,
-                        channels=channels,
-                        blocksize=rate // BLOCKS_A_SECOND,
-                        latency=0.08,
-                        dtype="float32",
-                        callback=_paced(callback, rate),
-                    )
-                except sounddevice.PortAudioError as error:
-                    refusal = refusal or f"{device.name!r} will not open ({error.args[0]})"
+                    return Stream(choice, rate, channels, callback)
+                except library().PortAudioError as error:
+                    refusal = refusal or f"{choice.device.name!r} will not open ({error.args[0]})"
                     busy = busy or _DEVICE_UNAVAILABLE in error.args
-                    continue
-                _streams.append(raw)
-                return Stream(device, rate, channels, raw.latency, raw)
     raise (DeviceBusy if busy else NoDevice)(_explain(direction, name, refusal))
 
 
-def start(stream: Stream) -> None:
-    with _lock:
-        try:
-            stream.raw.start()
-        except library().PortAudioError as error:
-            stream.close()
-            raise NoDevice(
-                f"{stream.device.name!r} will not start ({error.args[0]}). Plug it in again."
-            ) from None
+def _formats(choice: Choice) -> Iterator[tuple[int, int]]:
+    most = choice.device.channels(choice.direction)
+    first = _PLAYBACK_RATE if choice.direction == "output" else choice.device.rate
+    for rate in dict.fromkeys((first, choice.device.rate, *_COMMON_RATES)):
+        for channels in dict.fromkeys((min(2, most), 1, most)):
+            yield rate, channels
+
+
+def _explain(direction: Direction, name: str, refusal: str) -> str:
+    thing = _THING[direction]
+    if _service_runs():  # PortAudio does not even list a card that is taken
+        return f"no {thing} is free: the olsen service holds the sound card. {_STOP_THE_SERVICE}"
+    if refusal:
+        return f"the {thing} {refusal}. Plug it in again, and close other programs that use it."
+    if name and (others := names(direction)):
+        return f"no {thing} is named {name!r}. Plug it in, or give --{direction} one of {others}."
+    return f"no {thing} was found. Plug one in."
+
+
+@cache
+def _service_runs() -> bool:
+    if "NOTIFY_SOCKET" in os.environ:  # this is the service
+        return False
+    try:
+        ask = ["systemctl", "is-active", "--quiet", "olsen.service"]
+        return subprocess.run(ask, capture_output=True, timeout=2).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
 
 
 def _silence_c_libraries() -> None:
@@ -167,51 +219,3 @@ def _silence_c_libraries() -> None:
         libc.fopen.restype = ctypes.c_void_p
         if nowhere := libc.fopen(os.devnull.encode(), b"we"):
             ctypes.c_void_p.in_dll(libc, "stderr").value = nowhere
-
-
-def _candidates(direction: Direction, name: str) -> list[Device]:
-    return choose(devices(direction), name, library().default.device[direction])
-
-
-def choose(found: list[Device], name: str, default: int) -> list[Device]:
-    """The devices to try, the best first. Numbers change between boots, so only names count."""
-    if name:
-        wanted = name.casefold()
-        named = [device for device in found if wanted in device.name.casefold()]
-        return sorted(named, key=lambda device: device.name.casefold() != wanted)
-    usual = [device for device in found if device.index == default]
-    cards = [device for device in found if "(hw:" in device.name]
-    # With no sound server, the default is card 0: on a Pi, an HDMI socket with nothing in it.
-    plugged_in = [device for device in cards if "USB" in device.name]
-    served = any(device.name in _SOUND_SERVERS for device in found)
-    return list(dict.fromkeys([*(usual if served else plugged_in), *usual, *cards]))
-
-
-def _formats(device: Device) -> Iterator[tuple[int, int]]:
-    for rate in dict.fromkeys((device.rate, *_COMMON_RATES)):
-        for channels in dict.fromkeys((min(2, device.channels), 1, device.channels)):
-            yield rate, channels
-
-
-def _explain(direction: Direction, name: str, refusal: str) -> str:
-    thing = _THING[direction]
-    if refusal:
-        return f"the {thing} {refusal}. Plug it in again, and close other programs that use it."
-    if name and (others := ", ".join(repr(device.name) for device in devices(direction))):
-        return f"no {thing} is named {name!r}. Plug it in, or give --{direction} one of {others}."
-    return f"no {thing} was found. Plug one in."
-
-
-def _paced(callback: Callable[..., None], rate: int) -> Callable[..., None]:
-    """ALSA's null and file devices have no clock, and would run as fast as the CPU can."""
-    due = time.monotonic()
-
-    def paced(data: Any, frames: int, *_: object) -> None:
-        nonlocal due
-        now = time.monotonic()
-        due = max(due, now - 5) + 0.998 * frames / rate  # a real clock is never that fast
-        if due - now > 0.25:
-            time.sleep(due - now - 0.25)
-        callback(data)
-
-    return paced

@@ -1,6 +1,6 @@
 """A stretch of mono sound, as the synthesisers make it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,10 @@ class Sound:
     pcm: NDArray[np.int16]
     rate: int
 
+    @classmethod
+    def silence(cls, seconds: float = 0.0, rate: int = _TONE_RATE) -> "Sound":
+        return cls(np.zeros(round(seconds * rate), np.int16), rate)
+
     @property
     def seconds(self) -> float:
         return len(self.pcm) / self.rate
@@ -31,6 +35,12 @@ class Sound:
         (loud,) = np.nonzero((self.pcm > _QUIET) | (self.pcm < -_QUIET))
         kept = self.pcm[loud[0] : loud[-1] + 1] if len(loud) else self.pcm[:0]
         return Sound(kept.copy(), self.rate)
+
+
+def joined(parts: Sequence[Sound], gap_seconds: float) -> Sound:
+    """They must have one rate."""
+    gap = Sound.silence(gap_seconds, parts[0].rate)
+    return Sound(np.concatenate([s.pcm for part in parts for s in (gap, part)][1:]), gap.rate)
 
 
 def tones(notes: Iterable[tuple[int, float]]) -> Sound:

@@ -11,7 +11,7 @@ from companion.base.errors import MachineFault
 from companion.doctor.checkup import UNATTENDED, Checkup, Finding, Status
 from companion.events.actions import Signal
 from companion.journal.journal import default_state_dir
-from companion.panel import Light, Panel, open_panel
+from companion.panel import Light, Panel, open_panel, pins
 from companion.panel.buzzer import TUNES
 
 PRESS_SECONDS = 10.0
@@ -28,6 +28,10 @@ def buzzer(checkup: Checkup) -> Iterator[Finding]:
             panel.sound(signal)
             time.sleep(sum(note.seconds for note in TUNES[signal]) + 0.4)
     pin = checkup.settings.panel.buzzer_pin
+    if pins.lacks_boot_line(checkup.settings.panel):
+        line = pins.boot_line(checkup.settings.panel)
+        cure = f"Run `sudo systemd/install` again, or add {line} to {pins.BOOT_CONFIG}."
+        yield Finding(Status.WARNING, f"an active-low buzzer sounds from power-on. {cure}")
     cure = 'check its wires, and try buzzer = "passive" or buzzer_active_low under [panel].'
     yield checkup.confirmed(f"sounded tick, foul and knock on GPIO{pin}", cure)
 

@@ -10,11 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from companion.base.errors import OlsenError
-from companion.cli.lines import print_json
-from companion.cli.notes import printable
 from companion.doctor import parts, sound
 from companion.doctor.checkup import Checkup, Finding, Status
 from companion.settings import Settings
+from companion.terminal.lines import print_json
+from companion.terminal.notes import printable
 
 CHECKS: dict[str, Callable[[Checkup], Iterator[Finding]]] = {
     "microphone": sound.microphone,

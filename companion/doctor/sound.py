@@ -10,18 +10,20 @@ from rich.live import Live
 from rich.text import Text
 
 from companion.app.controls import loudspeaker_tune
-from companion.audio import portaudio
+from companion.audio import mixer, portaudio
+from companion.audio.devices import Direction
+from companion.audio.levels import dbfs, is_silent
 from companion.audio.loudspeaker import Loudspeaker
-from companion.audio.microphone import Microphone, dbfs
+from companion.audio.microphone import Microphone
 from companion.audio.sound import Sound
 from companion.base.errors import MachineFault
 from companion.base.samples import RATE, Samples
-from companion.cli.screen import meter
 from companion.doctor.checkup import UNATTENDED, Checkup, Finding, Status
 from companion.events.actions import Signal
 from companion.events.inputs import Heard, Reading
 from companion.language.announcements import SOUND_CHECK
 from companion.language.parser import parse
+from companion.terminal.screen import meter
 from companion.voice import espeak
 from companion.voice.piper import Piper
 from companion.voice.synthesiser import natural_voice
@@ -39,20 +41,21 @@ _LEVEL_CURE = "Set the capture level with `alsamixer` (F6 picks the card, F4 the
 
 def microphone(checkup: Checkup) -> Iterator[Finding]:
     yield from _listed("input")
-    with Microphone(checkup.settings.input) as line:
-        stream = line.stream
-        opened = f"{stream.device.name!r}, {stream.rate} Hz, {stream.channels} channel(s)"
-        yield Finding(Status.OK, f"listening to {opened}.")
+    with Microphone(checkup.settings.input) as source:
+        stream = source.stream
+        opened = f"{stream.name!r}, {stream.rate} Hz, {stream.channels} channel(s)"
+        yield Finding(Status.OK, f"listening to {opened}: {stream.choice.reason.value}.")
         checkup.tell("Talk as you would at the table, from where you will sit.")
-        blocks = [block for _, block in _metered(checkup, line, 4.0 if checkup.console else 1.0)]
+        blocks = [block for _, block in _metered(checkup, source, 4.0 if checkup.console else 1.0)]
     yield judge_level(blocks, spoken=checkup.console is not None)
 
 
 def judge_level(blocks: list[Samples], *, spoken: bool) -> Finding:
     samples = np.concatenate(blocks)
     loudest = max(map(dbfs, blocks))
-    if not samples.any():
-        return Finding(Status.WARNING, f"silence, all zeros. Unmute the microphone. {_LEVEL_CURE}.")
+    if all(map(is_silent, np.array_split(samples, max(1, len(samples) * 10 // RATE)))):
+        cause = "silence" if spoken else "silence, which is normal only in a speakerphone"
+        return Finding(Status.WARNING, f"{cause}. Unmute the microphone. {_LEVEL_CURE}.")
     if np.mean(np.abs(samples) > 0.98) > CLIPPED_SHARE:
         return Finding(Status.WARNING, f"the sound is clipping. {_LEVEL_CURE} lower.")
     if spoken and loudest < FAINT_SPEECH_DBFS:
@@ -67,13 +70,18 @@ def loudspeaker(checkup: Checkup) -> Iterator[Finding]:
     yield voice
     with closing(Loudspeaker(checkup.settings.output)) as speaker:
         speaker.volume = checkup.settings.preferences.volume
-        speaker.open()
-        assert speaker.stream is not None
-        name = speaker.stream.device.name
+        stream = speaker.open()
+        name, choice = stream.name, stream.choice
+        if choice.doubt:
+            yield Finding(Status.WARNING, choice.doubt)
+        else:
+            yield Finding(Status.OK, f"speaking through {name!r}: {choice.reason.value}.")
+        if raised := mixer.raise_new_card(choice.device):
+            yield Finding(Status.OK, raised)
         speaker.speak(sound)
-        while speaker.sounding:
+        while speaker.speaking:
             time.sleep(0.05)
-        if speaker.stalled:
+        if not speaker.works:
             raise MachineFault(f"{name!r} takes no sound. Plug it in again.")
         time.sleep(0.3)  # what is still in the device's buffer
     cure = "turn it up with `alsamixer`, or choose another with --output or in the settings."
@@ -85,22 +93,22 @@ def hearing(checkup: Checkup) -> Iterator[Finding]:
         yield UNATTENDED
         return
     ear = checkup.ear
-    with Microphone(checkup.settings.input) as line:
+    with Microphone(checkup.settings.input) as source:
         for card in CARDS_TO_SAY:
-            line.discard_backlog()
+            source.discard_backlog()
             checkup.tell(f"Say: {card}")
-            heard, wanted = _next_phrase(checkup, line, ear), parse(card)
+            heard, wanted = _next_phrase(checkup, source, ear), parse(card)
             if heard and wanted and heard.meanings == wanted.meanings:
                 yield Finding(Status.OK, f"heard {card!r}.")
                 continue
             cause = f"took {card!r} for {heard.text!r}" if heard else f"did not make out {card!r}"
-            cure = "Speak clearly within a metre, turn off any radio, and run `olsen setup`."
+            cure = "Speak clearly within a metre, and turn off any radio."
             yield Finding(Status.FAULT, f"{cause}. {cure}")
 
 
-def _next_phrase(checkup: Checkup, line: Microphone, ear: "Ear") -> Reading | None:
+def _next_phrase(checkup: Checkup, source: Microphone, ear: "Ear") -> Reading | None:
     try:
-        with closing(_metered(checkup, line, CARD_SECONDS)) as blocks:
+        with closing(_metered(checkup, source, CARD_SECONDS)) as blocks:
             events = (event for t, block in blocks for event in ear.feed(block, t))
             return next((event.readings[0] for event in events if isinstance(event, Heard)), None)
     finally:
@@ -108,12 +116,12 @@ def _next_phrase(checkup: Checkup, line: Microphone, ear: "Ear") -> Reading | No
 
 
 def _metered(
-    checkup: Checkup, line: Microphone, seconds: float
+    checkup: Checkup, source: Microphone, seconds: float
 ) -> Generator[tuple[float, Samples], None, None]:
     live = Live(console=checkup.console, transient=True) if checkup.console else None
     with live or nullcontext():
         while seconds > 0:
-            if (block := line.read(_STALL_SECONDS)) is None:
+            if (block := source.read(_STALL_SECONDS)) is None:
                 raise MachineFault("the microphone delivers no sound. Plug it in again.")
             if live:
                 live.update(Text(" " * 22) + meter(dbfs(block[1])))
@@ -121,8 +129,8 @@ def _metered(
             yield block
 
 
-def _listed(direction: portaudio.Direction) -> Iterator[Finding]:
-    if names := ", ".join(repr(device.name) for device in portaudio.devices(direction)):
+def _listed(direction: Direction) -> Iterator[Finding]:
+    if names := portaudio.names(direction):
         yield Finding(Status.OK, f"devices for --{direction}: {names}.")
 
 

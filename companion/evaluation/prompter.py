@@ -8,16 +8,15 @@ import numpy as np
 
 from companion.audio.microphone import Microphone
 from companion.base.errors import MachineFault
-from companion.cli.lines import print_json
-from companion.cli.notes import note, printable
-from companion.evaluation.clip_folder import ClipFolder
+from companion.evaluation.clips import ClipFolder, Prompt, prompts
 from companion.evaluation.manifest import NOISE
-from companion.evaluation.prompts import Prompt, prompts
 from companion.hearing import shipped
 from companion.hearing.first_opinion import FirstOpinion
 from companion.hearing.sound import RATE, RecentSound, Samples, Span
 from companion.hearing.speech_model import SpeechModel
 from companion.settings import Settings
+from companion.terminal.lines import print_json
+from companion.terminal.notes import note, printable
 
 _PATIENCE_S = 8.0
 _LONGEST_S = 12.0

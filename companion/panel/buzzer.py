@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from companion.base.worker import Worker
 from companion.events.actions import Signal
 
 SILENT = 0
@@ -35,17 +36,15 @@ LET_GO = _beeps(5, 3200, 0.04, 0.04)
 class Buzzer:
     def __init__(self, set_tone: Callable[[int], None]) -> None:
         self._set_tone = set_tone
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
         self._waiting: deque[Note] = deque()
         self._note_ends: float | None = None
-        self._closed = False
-        self._thread = threading.Thread(target=self._keep_time, name="buzzer", daemon=True)
-        self._thread.start()
+        self._worker = Worker("buzzer", self._keep_time).__enter__()
 
     def play(self, tune: Sequence[Note], *, interrupt: bool = False) -> None:
         """The first note starts in the caller's thread, so a knock waits for no other."""
-        with self._changed:
-            if self._closed:
+        with self._lock:
+            if self._worker.stopping:
                 return
             if interrupt:
                 self._waiting.clear()
@@ -53,14 +52,12 @@ class Buzzer:
                 self._waiting.extend((*tune, Note(SILENT, GAP_BETWEEN_SIGNALS)))
             if interrupt or self._note_ends is None:
                 self._next_note()
-                self._changed.notify()
+                self._worker.wake()
 
     def close(self) -> None:
-        with self._changed:
-            self._closed = True
+        self._worker.stop()
+        with self._lock:
             self._set_tone(SILENT)
-            self._changed.notify()
-        self._thread.join(timeout=1)
 
     def _next_note(self) -> None:
         self._note_ends = None
@@ -69,12 +66,8 @@ class Buzzer:
             self._set_tone(note.hertz)
             self._note_ends = time.monotonic() + note.seconds
 
-    def _keep_time(self) -> None:
-        with self._changed:
-            while not self._closed:
-                if self._note_ends is None:
-                    self._changed.wait()
-                elif (left := self._note_ends - time.monotonic()) > 0:
-                    self._changed.wait(left)
-                else:
-                    self._next_note()
+    def _keep_time(self) -> float | None:
+        with self._lock:
+            if self._note_ends is not None and self._note_ends <= time.monotonic():
+                self._next_note()
+            return None if self._note_ends is None else self._note_ends - time.monotonic()

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any, Self
 
+from companion.base.worker import Worker
 from companion.events.actions import Signal
 from companion.panel import pins
 from companion.panel.buzzer import LET_GO, TUNES, Buzzer
@@ -87,7 +88,7 @@ def open_panel(
             Gesture.FREED: partial(on_stuck, False),
         }
         presses = Presses(settings.long_press_seconds, settings.stuck_seconds)
-        cleanup.callback(_ButtonWatch(button, presses, reactions).close)
+        cleanup.enter_context(_ButtonWatch(button, presses, reactions).worker)
         return Panel(buzzer, lamp, cleanup.pop_all())
 
 
@@ -141,32 +142,25 @@ class _ButtonWatch:
     ) -> None:
         self._presses = presses
         self._reactions = reactions
-        self._changed = threading.Condition()
-        self._closed = False
-        with self._changed:
-            button.when_activated = lambda: self._step(presses.down)
-            button.when_deactivated = lambda: self._step(presses.up)
+        self._lock = threading.Lock()
+        self.worker = Worker("button", self._keep_time)
+        with self._lock:
+            button.when_activated = lambda: self._edge(presses.down)
+            button.when_deactivated = lambda: self._edge(presses.up)
             if button.is_active:
                 presses.found_down(time.monotonic())
-        self._thread = threading.Thread(target=self._keep_time, name="button", daemon=True)
-        self._thread.start()
 
-    def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify()
-        self._thread.join(timeout=1)
+    def _edge(self, step: Callable[[float], list[Gesture]]) -> None:
+        if not self.worker.stopping:
+            self._react(step)
+            self.worker.wake()
 
-    def _step(self, step: Callable[[float], list[Gesture]]) -> None:
-        with self._changed:
-            if not self._closed:
-                for gesture in step(time.monotonic()):
-                    self._reactions[gesture]()
-                self._changed.notify()
+    def _keep_time(self) -> float | None:
+        self._react(self._presses.wait)
+        deadline = self._presses.deadline
+        return None if deadline is None else deadline - time.monotonic()
 
-    def _keep_time(self) -> None:
-        with self._changed:
-            while not self._closed:
-                deadline = self._presses.deadline
-                self._changed.wait(None if deadline is None else deadline - time.monotonic())
-                self._step(self._presses.wait)
+    def _react(self, step: Callable[[float], list[Gesture]]) -> None:
+        with self._lock:
+            for gesture in step(time.monotonic()):
+                self._reactions[gesture]()

@@ -23,6 +23,7 @@ class Piece:
     t: float
     long: bool
     dropped: bool = False
+    tries: int = 0
 
 
 class Agenda:
@@ -33,7 +34,7 @@ class Agenda:
         self._begun: float | None = None
 
     def add(self, t: float, sentence: Sentence) -> None:
-        kind, texts = sentence.kind, pieces(sentence.text, sentence.kind)
+        kind, texts = sentence.kind, pieces(sentence.text)
         if kind is SayKind.RULING:
             self._drop_earlier(t, lambda _: True)
         elif kind is SayKind.INFO:  # asked twice, it answers once
@@ -55,6 +56,10 @@ class Agenda:
         self._drop_earlier(now - STALE_SECONDS, lambda piece: piece.t != self._begun)
         self._begun = self.pieces[0].t if self.pieces else None
         return self.pieces[0] if self.pieces else None
+
+    def break_off(self) -> None:
+        """What is left of the sentence that was begun may go stale like any other."""
+        self._begun = None
 
     def done(self, piece: Piece) -> None:
         if not piece.dropped:

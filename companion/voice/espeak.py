@@ -15,7 +15,7 @@ from companion.language.lexicon import entries
 from companion.voice.wording import plain
 
 WORDS_A_MINUTE = 155  # a little slower than its default, for children
-_TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 4.0  # well inside the watchdog's patience
 
 # IPA to espeak-ng's own names for its Norwegian phonemes. Other letters are the same in both.
 _PHONEMES = {
@@ -29,10 +29,13 @@ _IPA = re.compile("|".join(_PHONEMES))
 def synthesise(text: str, voice: str = "nb") -> Sound:
     made = _espeak(voice, ["-s", str(WORDS_A_MINUTE), "-a", "130", "--stdout"], respelt(text))
     if not made:
-        return Sound(np.zeros(0, np.int16), 22_050)
-    with wave.open(io.BytesIO(made)) as file:
-        pcm = np.frombuffer(file.readframes(len(made)), "<i2")
-        return Sound(pcm, file.getframerate()).trimmed()
+        return Sound.silence()
+    try:
+        with wave.open(io.BytesIO(made)) as file:
+            pcm = np.frombuffer(file.readframes(len(made)), "<i2")
+            return Sound(pcm, file.getframerate()).trimmed()
+    except (wave.Error, EOFError, ValueError):
+        raise _no_voice("espeak-ng gave something other than sound") from None
 
 
 def respelt(text: str) -> str:
@@ -71,13 +74,18 @@ def _espeak(voice: str, options: list[str], text: str) -> bytes:
             input=f"{text}\n".encode(),
             capture_output=True,
             check=True,
-            timeout=_TIMEOUT_SECONDS,
+            timeout=TIMEOUT_SECONDS,
             start_new_session=True,  # Ctrl-C is for us to handle
         ).stdout
     except FileNotFoundError:
         cause = "espeak-ng is not installed"
+    except subprocess.TimeoutExpired:
+        cause = f"espeak-ng did not answer in {TIMEOUT_SECONDS:g} s"
     except (OSError, subprocess.SubprocessError) as error:
         cause = f"espeak-ng failed ({type(error).__name__})"
-    raise MachineFault(
-        f"{cause}, so there is no voice. Install it with `sudo apt install espeak-ng`."
-    )
+    raise _no_voice(cause)
+
+
+def _no_voice(cause: str) -> MachineFault:
+    cure = "Install it with `sudo apt install espeak-ng`."
+    return MachineFault(f"{cause}, so there is no voice. {cure}")

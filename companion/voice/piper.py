@@ -2,9 +2,11 @@
 nor a crash in it touches the listening."""
 
 import os
+import select
 import struct
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,8 @@ from companion.base.errors import MachineFault
 from companion.voice.wording import plain
 
 NORWEGIAN = "no_NO-talesyntese-medium.onnx"
+FIRST_TIMEOUT_SECONDS = 60.0  # it loads the model too
+TIMEOUT_SECONDS = 30.0
 _HEADER = struct.Struct("<II")  # the rate and the number of bytes
 
 
@@ -33,8 +37,10 @@ def installed_voice(models_dir: Path) -> Path | None:
 class Piper:
     def __init__(self, model: Path) -> None:
         self._model = model
-        self._worker = subprocess.Popen(
+        self._timeout = FIRST_TIMEOUT_SECONDS
+        self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(model)],
+            bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -43,25 +49,37 @@ class Piper:
 
     def synthesise(self, text: str) -> Sound:
         """From one thread at a time."""
-        requests, answers = self._worker.stdin, self._worker.stdout
-        assert requests is not None and answers is not None
+        assert self._process.stdin is not None
+        deadline, self._timeout = time.monotonic() + self._timeout, TIMEOUT_SECONDS
         try:
-            os.write(requests.fileno(), f"{plain(text)}\n".encode())
-            rate, size = _HEADER.unpack(answers.read(_HEADER.size))
-            return Sound(np.frombuffer(answers.read(size), "<i2", size // 2), rate).trimmed()
-        except (OSError, ValueError, struct.error):
-            raise MachineFault(
-                f"{self._model}: Piper could not speak with this voice. "
-                "Delete the file and run `olsen setup`."
-            ) from None
+            self._process.stdin.write(f"{plain(text)}\n".encode())
+            rate, size = _HEADER.unpack(self._read(_HEADER.size, deadline))
+            return Sound(np.frombuffer(self._read(size, deadline), "<i2"), rate).trimmed()
+        except TimeoutError:
+            self._process.kill()
+            cause = 'Piper did not answer in time. Set voice = "espeak" if it happens again.'
+        except (OSError, ValueError, EOFError):
+            cause = "Piper could not speak with this voice. Delete the file and run `olsen setup`."
+        raise MachineFault(f"{self._model}: {cause}")
 
     def close(self) -> None:
-        with self._worker:
-            self._worker.kill()
+        with self._process:
+            self._process.kill()
+
+    def _read(self, size: int, deadline: float) -> bytes:
+        answers, data = self._process.stdout, bytearray()
+        assert answers is not None
+        while len(data) < size:
+            if not select.select([answers], [], [], max(0, deadline - time.monotonic()))[0]:
+                raise TimeoutError
+            if not (more := answers.read(size - len(data))):
+                raise EOFError
+            data += more
+        return bytes(data)
 
 
 def _serve(model: str) -> None:
-    """The worker: a line in, a sound out, until its input closes."""
+    """The child process: a line in, a sound out, until its input closes."""
     import json
 
     answers = os.fdopen(os.dup(1), "wb")

@@ -2,20 +2,25 @@
 
 import os
 import threading
+import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from companion.audio.sound import Sound
+from companion.audio.sound import Sound, joined
 from companion.base.errors import MachineFault
+from companion.base.worker import Worker
 from companion.voice import espeak
 from companion.voice.piper import Piper, installed_voice
+from companion.voice.wording import MOST_URGENT, words
 
-PREPARED_BYTES = 6_000_000  # the likely sentences, kept all evening: over two minutes of speech
+PREPARED_BYTES = 10_000_000  # the likely sentences and parts: nearly four minutes of speech
 RECENT_BYTES = 2_000_000
-PREPARED_BY_ESPEAK = 12  # it is quick enough to make the rest when they are needed
+WORTH_WAITING_SECONDS = 0.7  # for a whole piece from Piper, when it could be joined from parts
+HUNG_SECONDS = 8.0  # Piper has been at one piece so long that nobody waits for it
+GAP_SECONDS = 0.04  # between parts
 MEMORY_FOR_PIPER = 800_000_000  # a "1 GB" Pi has this much, and a "512 MB" one has not
 
 
@@ -45,20 +50,16 @@ class Synthesiser:
         self._recent: OrderedDict[str, Sound] = OrderedDict()
         self._soon: deque[str] = deque(maxlen=4)
         self._likely: deque[str] = deque()
-        self._closed = False
-        self._thread = threading.Thread(target=self._work, name="synthesiser", daemon=True)
+        self._seconds_a_letter = 0.0
+        self._worker = Worker("synthesiser", self._step, interrupt=self._dismiss_piper)
 
     def __enter__(self) -> Self:
         self._piper = Piper(self._model) if self._model else None
-        self._thread.start()
+        self._worker.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
-        self._dismiss_piper()
-        self._thread.join(timeout=1)
+        self._worker.stop()
 
     @property
     def cached_bytes(self) -> int:
@@ -67,30 +68,54 @@ class Synthesiser:
 
     def prepare(self, texts: Iterable[str]) -> None:
         """The sentences to keep ready, the most urgent first. It replaces any earlier list."""
-        wanted = list(islice(dict.fromkeys(texts), None if self._piper else PREPARED_BY_ESPEAK))
+        # espeak-ng is quick enough to make the rest when they are needed.
+        wanted = list(islice(dict.fromkeys(texts), None if self._piper else MOST_URGENT))
         with self._changed:
             self._prepared = {t: self._prepared[t] for t in wanted if t in self._prepared}
             self._likely = deque(text for text in wanted if text not in self._prepared)
-            self._changed.notify_all()
+        self._worker.wake()
 
     def expect(self, text: str) -> None:
         with self._changed:
             self._soon.append(text)
-            self._changed.notify_all()
+        self._worker.wake()
 
     def sound(self, text: str, hurried: Callable[[], bool]) -> Sound:
-        """Waits for Piper until `hurried`, and then lets espeak-ng say it."""
+        """Waits for Piper until `hurried`. Failing that it is joined from Piper's parts, and
+        failing that espeak-ng says it."""
         with self._changed:
-            if self._piper and self._cached(text) is None:
+            sound = self._cached(text)
+            parts = self._parts(words(text)) if self._model and not sound else None
+            too_slow = len(text) * self._seconds_a_letter > WORTH_WAITING_SECONDS
+            if not sound and self._piper and not (parts and too_slow):
                 self._soon.appendleft(text)
-                self._changed.notify_all()
-            while (sound := self._cached(text)) is None and self._piper and not hurried():
-                self._changed.wait(0.05)
+                self._worker.wake()
+                while (
+                    not (sound := self._cached(text)) and self._piper_is_at_work and not hurried()
+                ):
+                    self._changed.wait(0.05)
+        if sound is None and parts:
+            return joined(parts, GAP_SECONDS)
         if sound is None:
             sound = espeak.synthesise(text)
             if not self._piper:
                 self._keep(text, sound, likely=False)
         return sound
+
+    @property
+    def _piper_is_at_work(self) -> bool:
+        return self._piper is not None and self._worker.busy_seconds < HUNG_SECONDS
+
+    def _parts(self, wanted: tuple[str, ...]) -> list[Sound] | None:
+        """The fewest prepared sounds that say these words, one after another."""
+        ready = {words(text): sound for text, sound in self._prepared.items()}
+        up_to: dict[int, list[Sound]] = {0: []}
+        for end in range(1, len(wanted) + 1):
+            ways = [[*way, ready[w]] for at, way in up_to.items() if (w := wanted[at:end]) in ready]
+            if ways:
+                up_to[end] = min(ways, key=len)
+        parts = up_to.get(len(wanted))
+        return parts if parts and len({part.rate for part in parts}) == 1 else None
 
     def _cached(self, text: str) -> Sound | None:
         if text in self._recent:
@@ -109,28 +134,30 @@ class Synthesiser:
                 self._likely.clear()
             self._changed.notify_all()
 
-    def _work(self) -> None:
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._soon or self._likely)
-                if self._closed:
-                    return
-                likely = not self._soon
-                text = (self._soon or self._likely).popleft()
-                sound = self._cached(text)
-            if sound := sound or self._make(text):
-                self._keep(text, sound, likely=likely)
+    def _step(self) -> float | None:
+        with self._changed:
+            if not (self._soon or self._likely):
+                return None
+            likely = not self._soon
+            text = (self._soon or self._likely).popleft()
+            sound = self._cached(text)
+        if sound := sound or self._make(text):
+            self._keep(text, sound, likely=likely)
+        return 0
 
     def _make(self, text: str) -> Sound | None:
-        piper = self._piper
+        piper, began = self._piper, time.monotonic()
         try:
-            return piper.synthesise(text) if piper else espeak.synthesise(text)
+            sound = piper.synthesise(text) if piper else espeak.synthesise(text)
         except MachineFault as fault:  # espeak-ng's is reported when a sentence is to be said
-            if piper and not self._closed:
+            if piper and not self._worker.stopping:
                 self._warn(f"{fault} Speaking with espeak-ng.")
                 self._dismiss_piper()
             self._likely = deque()
             return None
+        pace = (time.monotonic() - began) / max(1, len(text))
+        self._seconds_a_letter += (pace - self._seconds_a_letter) / 4
+        return sound
 
     def _dismiss_piper(self) -> None:
         with self._changed:

@@ -1,34 +1,41 @@
-"""A sentence made safe for a synthesiser, and cut into pieces that can be cached."""
+"""A sentence made safe for a synthesiser, and cut into pieces and parts that can be cached."""
 
 import re
 import unicodedata
 
-from companion.events import remarks
-from companion.events.actions import Remark, SayKind
 from companion.events.state import Preferences
-from companion.language.sentences import common_sentences, sentence
-from companion.rules.cards import DECK
+from companion.language.sentences import common_sentences
+from companion.rules.cards import Suit
 
 LONGEST_PIECE = 200  # characters
+MOST_URGENT = 12  # pieces
+
+_RANKS = "ess to tre fire fem seks sju åtte ni ti knekt dame konge".split()
+_CARD = rf"(?:{'|'.join(Suit)}) (?:{'|'.join(_RANKS)})"
+_PLAYERS = [f"spiller {number}" for number in "en to tre fire fem seks".split()]
 
 
-def pieces(text: str, kind: SayKind) -> list[str]:
-    """A ruling is cut at its commas too: it starts with a name, which is ready in the cache, and
-    the card is synthesised meanwhile."""
-    split = re.split(r"(?<=[.?!,]) " if kind is SayKind.RULING else r"(?<=[.?!]) ", plain(text))
-    return [piece[:LONGEST_PIECE] for piece in split if any(map(str.isalnum, piece))]
+def pieces(text: str) -> list[str]:
+    split = re.split(r"(?<=[.?!]) ", plain(text))
+    return [piece[:LONGEST_PIECE] for piece in split if words(piece)]
 
 
-def likely_pieces(preferences: Preferences, players: int) -> list[str]:
-    """What is worth having ready, the rulings first."""
-    rules, names = preferences.rules, preferences.names
-    rulings: list[Remark] = [remarks.Fixed.NO_CAUSE]
-    for seat in range(1, players + 1):
-        who = remarks.Named(seat, DECK[0])
-        rulings += [remarks.Penalty((who,), rules.knock_penalty), remarks.Safe(who, rules.call)]
-    likely = [pieces(sentence(ruling, names), SayKind.RULING) for ruling in rulings]
-    likely += [pieces(text, SayKind.INFO) for text in common_sentences(names)]
-    return [piece for some in likely for piece in some]
+def likely_pieces(preferences: Preferences) -> list[str]:
+    """What is worth having ready, the most urgent first: whole pieces that name no card, and then
+    the parts from which the others can be joined, whatever the cards and the players."""
+    common = [piece for text in common_sentences(preferences.names) for piece in pieces(text)]
+    players = [*filter(None, map(plain, preferences.names)), *_PLAYERS]
+    varying = "|".join([_CARD, *Suit, *map(re.escape, players)])
+    whole = [piece for piece in common if not re.search(rf"\b{_CARD}\b", piece, re.IGNORECASE)]
+    frames = [re.split(rf"\b(?:{varying})\b", piece, flags=re.IGNORECASE) for piece in common]
+    parts = [part.strip(" ,") for frame in frames if len(frame) > 1 for part in frame]
+    cards = [f"{suit} {rank}" for suit in Suit for rank in _RANKS]
+    likely = [*whole[:MOST_URGENT], *parts, *cards, *map(str, Suit), *players, *whole[MOST_URGENT:]]
+    return [text for text in dict.fromkeys(likely) if words(text)]
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text.casefold()))
 
 
 def plain(text: str) -> str:

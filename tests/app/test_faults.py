@@ -1,20 +1,24 @@
 """Each fault happens to the real `olsen listen`, which says so and heals."""
 
+import re
 import socket
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
+from benchmarks import virtual_room
 from benchmarks.virtual_room import listen, wait_until
-from companion.app import listener, live, reconnecting
-from companion.audio import portaudio
+from companion.app import listener, live
+from companion.audio import levels, mixer, portaudio
 from companion.cli.main import main
 from companion.hearing.ear import Ear
 from companion.language import announcements as words
 from companion.referee.referee import Referee
 from tests.app.playing import TWO_PLAYERS
 
+pytestmark = pytest.mark.slow
 SPEAKER = {"table-loudspeaker": "loudspeaker"}
 MICROPHONE = {"table-microphone": "microphone.monitor"}
 
@@ -81,7 +85,7 @@ def test_a_microphone_absent_at_boot(room, pins, speeches, capfd):
 
 def test_a_microphone_that_comes_back_under_another_number(room, pins, speeches):
     def number():
-        return next(d.index for d in portaudio.devices("input") if "microphone" in d.name)
+        return next(d.index for d in portaudio.devices() if "microphone" in d.name)
 
     def play(printed):
         before = number()
@@ -113,7 +117,7 @@ def test_a_microphone_that_gives_only_zeros(room, pins, speeches):
 
     def play(printed):
         announced(printed, pins, words.SILENT_MICROPHONE)
-        assert printed.lines[-1]["t"] >= reconnecting.ZEROS_SECONDS - 1
+        assert printed.lines[-1]["t"] >= levels.MUTED_SECONDS - 1
         speeches.until("slått av")
         room.say("spar konge")  # the first words after the silence are not lost
         printed.expect(top="spar konge")
@@ -192,8 +196,7 @@ def test_a_slow_machine_drops_the_second_opinion_and_then_sound(room, pins, spee
 
     def play(printed):
         slow.set()
-        printed.expect(text=words.HEARING_SIMPLY)
-        assert dropped.is_set()
+        wait_until(dropped.is_set, "the second opinion to be dropped")
         announced(printed, pins, words.TOO_SLOW)
         slow.clear()
         speeches.until("mistet noe")
@@ -258,3 +261,70 @@ def test_bad_settings_stop_a_person_but_not_the_service(
     assert systemd.next() == "READY=1"
     monkeypatch.delenv("NOTIFY_SOCKET")
     assert main(["listen", *options]) == (2 if "volum" in mistake else 1)
+
+
+@pytest.fixture
+def as_cards(monkeypatch):
+    """Gives the room's devices the names of real sound cards, and notes what is opened."""
+    opened, listed, made = [], portaudio.devices, portaudio.Stream.__init__
+
+    def make(stream, choice, rate, *rest):
+        made(stream, choice, rate, *rest)
+        opened.append((choice.direction, rate))
+
+    def name(card):
+        def devices():
+            microphone, loudspeaker = (d for d in listed() if d.name.startswith("table-"))
+            return [
+                replace(microphone, name=f"{card} (hw:1,0)", outputs=0),
+                replace(loudspeaker, name=f"{card} (hw:1,1)"),
+            ]
+
+        monkeypatch.setattr(portaudio, "devices", devices)
+        monkeypatch.setattr(portaudio.Stream, "__init__", make)
+        monkeypatch.setattr(mixer, "raise_new_card", lambda _: None)
+        monkeypatch.setattr(virtual_room, "DEVICES", ("--input", "(hw:1,0)"))
+        return opened
+
+    return name
+
+
+def test_a_speakerphone_plays_at_48_khz_before_it_records_also_after_a_loss(
+    room, pins, speeches, as_cards
+):
+    opened = as_cards("Jabra SPEAK 410 USB: Audio")
+
+    def play(printed):
+        speeches.until("Klar")
+        assert [way for way, _ in opened] == ["output", "input"]
+        assert not any(line.get("signal") for line in printed.lines)
+        room.unplug("loudspeaker")
+        printed.expect(text=words.NO_LOUDSPEAKER)
+        room.plug("loudspeaker")
+        speeches.until(words.SPEAKING_AGAIN)
+        assert [way for way, _ in opened[-2:]] == ["output", "input"]
+
+    listen([], play)
+    assert {rate for way, rate in opened if way == "output"} == {48_000}
+
+
+def test_speech_to_a_microphones_socket_is_announced(room, pins, as_cards, capfd):
+    as_cards("Yeti Stereo Microphone: USB Audio")
+
+    def play(printed):
+        printed.expect(signal="fault")
+        printed.expect(text=words.DOUBTFUL_LOUDSPEAKER)
+        assert pins.light.state
+
+    listen([], play)
+    assert "microphone's headphone socket" in capfd.readouterr().err
+    assert main(["doctor", "--only", "loudspeaker"]) == 0
+    assert re.search("warning.*microphone's headphone socket", capfd.readouterr().out)
+
+
+def test_a_service_too_slow_for_the_second_opinion_does_not_complain(
+    systemd, pins, speeches, monkeypatch
+):
+    monkeypatch.setattr(Ear, "second_opinion", False)
+    printed = listen([], lambda _: speeches.until("Klar"))
+    assert len([line for line in printed.lines if line["type"] == "say"]) == 1

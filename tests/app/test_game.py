@@ -13,6 +13,8 @@ from benchmarks.virtual_room import DEVICES, OLSEN, listen, wait_until
 from companion.language import announcements
 from tests.app.playing import TWO_PLAYERS
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_spoken_game_with_a_forgotten_call_and_a_made_one(room, pins, speeches):
     def knock(printed):

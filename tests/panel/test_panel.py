@@ -94,7 +94,7 @@ def test_a_knock_cuts_in_and_a_tick_waits():
 def test_a_flood_of_signals_is_dropped():
     tones = []
     buzzer = Buzzer(tones.append)
-    with buzzer._changed:  # so that none is played before the last has come
+    with buzzer._lock:  # so that none is played before the last has come
         for _ in range(1000):
             buzzer.play([Note(100, 0)])
     wait_until(lambda: buzzer._note_ends is None)

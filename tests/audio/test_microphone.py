@@ -1,27 +1,13 @@
+import os
+import subprocess
 import time
 
 import numpy as np
 import pytest
 
-from benchmarks.virtual_room import wait_until
+from benchmarks.virtual_room import OLSEN, wait_until
 from companion.audio import microphone, portaudio
 from companion.audio.microphone import Microphone
-from companion.audio.portaudio import Device, choose
-
-HDMI = Device(0, "vc4-hdmi: MAI PCM i2s-hifi-0 (hw:0,0)", 2, 44_100)
-USB = Device(1, "Jabra SPEAK 410: USB Audio (hw:1,0)", 2, 48_000)
-DEFAULT = Device(2, "default", 32, 44_100)
-SYSTEM = Device(3, "sysdefault", 128, 44_100)
-PULSE = Device(4, "pulse", 32, 44_100)
-
-
-def test_devices_are_chosen_by_name_and_a_plugged_in_one_first():
-    on_a_pi = [HDMI, USB, SYSTEM, DEFAULT]
-    assert choose(on_a_pi, "", DEFAULT.index) == [USB, DEFAULT, HDMI]
-    assert choose([*on_a_pi, PULSE], "", DEFAULT.index)[0] == DEFAULT
-    assert choose(on_a_pi, "jabra", DEFAULT.index) == [USB]
-    assert choose(on_a_pi, "default", -1) == [DEFAULT, SYSTEM]
-    assert choose(on_a_pi, "webcam", DEFAULT.index) == []
 
 
 @pytest.fixture
@@ -45,7 +31,7 @@ def test_any_format_becomes_mono_16_khz_with_steady_times(file_microphone):
         times, blocks = zip(*(source.read(10) for _ in range(60)), strict=True)
     second = np.concatenate(blocks)[1000:17_000]
     assert np.abs(np.fft.rfft(second)).argmax() == 440
-    assert second.max() == pytest.approx(0.25, abs=0.01)
+    assert second.max() == pytest.approx(0.5, abs=0.01)
     assert list(times) == sorted(times)
 
 
@@ -59,4 +45,28 @@ def test_sound_that_nobody_reads_does_not_pile_up(file_microphone, monkeypatch):
 
 def test_an_unknown_name_lists_the_known_ones(room):
     with pytest.raises(portaudio.NoDevice, match=r"named 'jabra'.*--input.*'table-microphone'"):
-        Microphone("jabra").open()
+        Microphone("jabra")
+
+
+def test_a_device_named_in_latin_1_is_listed_and_opens_by_its_name(room):
+    with (room.folder / "alsa.conf").open("ab") as devices:
+        devices.write('pcm."blå-mikrofon" { type null }\n'.encode("latin-1"))
+    portaudio.rescan()
+    assert "table-microphone" in portaudio.names("input")
+    with Microphone("Blå-mik") as source:
+        assert source.read(10)
+
+
+@pytest.mark.parametrize(("status", "cure"), [(0, "systemctl stop olsen"), (3, "Plug one in")])
+def test_it_says_when_the_service_holds_the_card(room, tmp_path, status, cure):
+    room.name_devices({})
+    (tmp_path / "systemctl").write_text(f"#!/bin/sh\nexit {status}\n")
+    (tmp_path / "systemctl").chmod(0o755)
+    done = subprocess.run(
+        [*OLSEN, "record", tmp_path / "clips"],
+        env=os.environ | {"PATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1
+    assert cure in done.stderr

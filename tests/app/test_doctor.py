@@ -49,7 +49,7 @@ def test_a_state_folder_that_cannot_be_written_is_a_fault(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("peak", "finding"),
-    [(0, "all zeros"), (0.002, "faint"), (0.2, "no clipping"), (3, "is clipping")],
+    [(0, "silence"), (4e-5, "silence"), (0.002, "faint"), (0.2, "no clipping"), (3, "is clipping")],
 )
 def test_the_level_is_judged(peak, finding):
     tone = np.clip(peak * np.sin(np.arange(16_000) / 5), -1, 1).astype(np.float32)

@@ -1,1 +1,0 @@
-from companion.app.ear import open_ear as open_ear

@@ -1,2 +1,0 @@
-from companion.terminal.notes import note as note
-from companion.terminal.notes import printable as printable

@@ -1,1 +1,0 @@
-from companion.terminal.screen import meter as meter

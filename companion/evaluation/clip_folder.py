@@ -1,1 +1,0 @@
-from companion.evaluation.clips import ClipFolder as ClipFolder

@@ -1,2 +1,0 @@
-from companion.evaluation.clips import Prompt as Prompt
-from companion.evaluation.clips import prompts as prompts
