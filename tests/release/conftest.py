@@ -1,0 +1,1 @@
+from tests.cli.conftest import models_dir, room  # noqa: F401
