@@ -1,11 +1,14 @@
 """The product as it is installed, away from the checkout."""
 
-import json
 import os
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+
+import pytest
+
+from tests.cli.running import assert_is_the_demo_game, lines_of
 
 PROJECT = Path(__file__).resolve().parent.parent
 NO_NETWORK = """
@@ -21,18 +24,25 @@ sys.exit(status)
 """
 
 
-def test_the_wheel_hears_the_whole_demo_game_with_no_network(tmp_path):
+@pytest.mark.slow
+def test_the_wheel_holds_every_model_and_hears_the_whole_demo_game_with_no_network(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=PROJECT, check=True, capture_output=True)
-    site = tmp_path / "site"
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+    (path,), site = tmp_path.glob("*.whl"), tmp_path / "site"
+    assert path.stat().st_size < 25_000_000
+    with zipfile.ZipFile(path) as wheel:
         wheel.extractall(site)
-    assert (site / "companion/models/second-opinion/head.onnx").is_file()
+    shipped = [
+        file.relative_to(PROJECT) for file in PROJECT.glob("models/*/**/*") if file.is_file()
+    ]
+    missing = [
+        f
+        for f in shipped
+        if not {"recipe", "__pycache__"} & set(f.parts) and not (site / "companion" / f).exists()
+    ]
+    assert shipped and not missing
     environment = {**os.environ, "PYTHONPATH": str(site), "XDG_CONFIG_HOME": str(tmp_path)}
     command = [sys.executable, "-c", NO_NETWORK, site]
-    output = subprocess.check_output(command, cwd=tmp_path, env=environment, timeout=120)
-    lines = [json.loads(line) for line in output.splitlines()]
-    heard = [line["meaning"] for line in lines if line["type"] == "heard"]
-    assert len(heard) >= 15
-    assert {"card:kløver 8", "draw", "call", "knock"} <= {label for h in heard for label in h}
-    assert lines[-1]["phase"] == "over"
+    environment["OLSEN_MODELS"] = str(tmp_path / "nothing fetched")
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True)
+    assert_is_the_demo_game(lines_of(done.stdout))

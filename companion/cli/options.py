@@ -4,16 +4,12 @@ import argparse
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from companion.base.errors import BadInput
+from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
 from companion.rules.house import CHOICES
-
-if TYPE_CHECKING:
-    from companion.settings import Settings
-
-PLAYERS = range(2, 7)
-CARDS = range(5, 9)
+from companion.settings import Settings, load
+from companion.terminal.notes import note
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -26,10 +22,12 @@ def add_config(parser: argparse.ArgumentParser) -> None:
 
 def add_game(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
-    parser.add_argument("--players", type=_one_of(PLAYERS), metavar="N", help="2 to 6 players")
+    parser.add_argument(
+        "--players", type=_one_of(PLAYER_COUNTS), metavar="N", help="2 to 6 players"
+    )
     parser.add_argument(
         "--cards",
-        type=_one_of(CARDS),
+        type=_one_of(HAND_SIZES),
         metavar="N",
         help="5 to 8 cards each; with --players, the first card named is the turned-up card",
     )
@@ -53,14 +51,15 @@ def add_view(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--view", action="store_true", help="serve the table view to phones")
 
 
-def settings_from(args: argparse.Namespace) -> "Settings":
+def settings_from(args: argparse.Namespace) -> Settings:
     """The settings file, overridden by whichever shared options the command has."""
-    from companion.settings import load
+    settings = load(args.config)
+    for warning in settings.warnings:
+        note(f"warning: {warning}")
+    return with_options(settings, args)
 
-    return with_options(load(args.config), args)
 
-
-def with_options(settings: "Settings", args: argparse.Namespace) -> "Settings":
+def with_options(settings: Settings, args: argparse.Namespace) -> Settings:
     given = vars(args)
     return replace(
         _with_rules(settings, given.get("rule") or ()),
@@ -69,7 +68,7 @@ def with_options(settings: "Settings", args: argparse.Namespace) -> "Settings":
     )
 
 
-def _with_rules(settings: "Settings", assignments: Iterable[str]) -> "Settings":
+def _with_rules(settings: Settings, assignments: Iterable[str]) -> Settings:
     rules = settings.preferences.rules
     for assignment in assignments:
         name, equals, value = assignment.partition("=")

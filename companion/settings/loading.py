@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -13,6 +13,7 @@ from platformdirs import user_config_path
 from companion.base.errors import BadInput
 from companion.base.text import decode
 from companion.events.state import Preferences, Talk
+from companion.language.names import unusable
 from companion.rules.house import HouseRules
 from companion.settings.keys import SECTIONS, nearest
 from companion.settings.model import PanelSettings, Settings
@@ -57,7 +58,15 @@ def load(path: Path | None) -> Settings:
     if mistakes := sorted(found.mistakes + clashes, key=lambda mistake: mistake.line):
         lines = [f"{path}, line {m.line}: {m}" for m in mistakes[:MOST_MISTAKES_SHOWN]]
         raise SettingsError("\n".join(lines), None if clashes else settings.panel)
-    return settings
+    place = f"{path}, line {found.lines.get('names')}"
+    return replace(settings, warnings=tuple(_unusable_names(settings.preferences.names, place)))
+
+
+def _unusable_names(names: Iterable[str], place: str) -> Iterator[str]:
+    """A warning and no mistake, since the first release took any name."""
+    for name in names:
+        if why := unusable(name):
+            yield f"{place}: {name!r} cannot be heard as a name, since {why.english}. Choose another."
 
 
 def _read(path: Path) -> str:

@@ -41,3 +41,4 @@ class Settings:
     view_port: int = 8088
     view_host: str = "0.0.0.0"
     panel: PanelSettings = field(default_factory=PanelSettings)
+    warnings: tuple[str, ...] = field(default=(), compare=False)  # of what is allowed but unwise

@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 
-from benchmarks.virtual_room import ENTRY
+import pytest
+
+from benchmarks.virtual_room import DEMO, ENTRY
 
 
 def olsen(*words, before="", stdin="", **options):
@@ -17,3 +19,19 @@ def olsen(*words, before="", stdin="", **options):
 
 def lines_of(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def assert_is_the_demo_game(lines):
+    """Every move is heard, at its time, and nothing else: it goes just as its transcript does."""
+    typed = lines_of(olsen("replay", DEMO.with_suffix(".txt"), "--json").stdout)
+    heard, said = ([line for line in game if line["type"] == "heard"] for game in (lines, typed))
+    assert len(said) >= 18
+    assert [line["meaning"] for line in heard] == [line["meaning"] for line in said]
+    assert [line["t"] for line in heard] == pytest.approx([line["t"] for line in said], abs=0.7)
+    assert _verdicts(lines) == _verdicts(typed)
+    assert "ruling" in _verdicts(lines)
+    assert lines[-1] | {"t": None} == typed[-1] | {"t": None, "phase": "over"}
+
+
+def _verdicts(lines):
+    return [line["kind"] for line in lines if line["type"] == "say" and line["kind"] != "info"]

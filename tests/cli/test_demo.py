@@ -5,11 +5,12 @@ import time
 import tracemalloc
 
 import numpy as np
+import pytest
 import soundfile
 
 from benchmarks.virtual_room import OLSEN
 from companion.cli.main import main
-from tests.cli.running import lines_of, olsen
+from tests.cli.running import assert_is_the_demo_game, lines_of, olsen
 
 NO_NETWORK = "import socket; socket.socket.connect = socket.getaddrinfo = None"
 
@@ -17,17 +18,11 @@ NO_NETWORK = "import socket; socket.socket.connect = socket.getaddrinfo = None"
 def test_the_demo_hears_a_whole_game_with_no_network_and_no_portaudio():
     blocked = "import sys; sys.modules['sounddevice'] = None"
     done = olsen("demo", "--json", before=f"{blocked}\n{NO_NETWORK}")
-    lines = lines_of(done.stdout)
-    heard = [line["meaning"] for line in lines if line["type"] == "heard"]
-    meanings = {meaning for some in heard for meaning in some}
     assert done.returncode == 0
-    assert len(heard) >= 15
-    assert {"draw", "call", "knock"} <= meanings
-    assert any(meaning.endswith(" 8") for meaning in meanings)
-    assert lines[-1]["phase"] == "over"
-    assert done.stderr.count("Vosk alone") == 1
+    assert_is_the_demo_game(lines_of(done.stdout))
 
 
+@pytest.mark.slow
 def test_with_the_view_it_keeps_the_pace_of_the_recording(view_settings):
     command = [*OLSEN, "demo", "--json", "--view", *view_settings]
     started = time.monotonic()
@@ -45,6 +40,7 @@ def test_with_the_view_it_keeps_the_pace_of_the_recording(view_settings):
     assert view["code"].isdigit()
 
 
+@pytest.mark.slow
 def test_a_recording_is_streamed(tmp_path, capsys):
     soundfile.write(tmp_path / "long.flac", np.zeros((120 * 48_000, 2), np.int16), 48_000)
     soundfile.write(tmp_path / "short.flac", np.zeros((48_000, 2), np.int16), 48_000)

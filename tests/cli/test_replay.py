@@ -65,6 +65,17 @@ def test_rules_come_from_the_settings_and_then_the_options(replay, tmp_path):
     assert lines_of(replay(FORGOTTEN_CALL, *options))[-1]["hands"] == [2, 5]
 
 
+def test_a_name_that_cannot_be_heard_is_kept_with_a_warning(tmp_path, capsys):
+    (tmp_path / "s.toml").write_text('# ours\nnames = ["Spar", "Åse", ""]', encoding="utf-8")
+    (tmp_path / "game.txt").write_text("spar ni")
+    options = ["--json", "--config", str(tmp_path / "s.toml"), *TWO_PLAYERS]
+    assert main(["replay", str(tmp_path / "game.txt"), *options]) == 0
+    out, err = capsys.readouterr()
+    (warning,) = err.splitlines()
+    assert "s.toml, line 2: 'Spar' cannot be heard as a name" in warning
+    assert lines_of(out)[-1]["names"] == ["Spar", "Åse"]
+
+
 def test_the_text_does_not_tell_on_a_forgotten_call(replay):
     before_the_knock = FORGOTTEN_CALL.removesuffix("[knapp]\n")
     assert "hjerter 2 on top, player 2 to move" in replay(before_the_knock)

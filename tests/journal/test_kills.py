@@ -56,6 +56,7 @@ def ticks_before_a_kill(folder, done, delay):
         return len(first + pipe.read())
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_two_hundred_kills_lose_no_move_that_got_its_tick(tmp_path):
     random, expected, done = Random(4), places(), 0
