@@ -165,7 +165,7 @@ def _row(folder: Path, cells: dict[str, str]) -> Row:
     if not path.is_file():
         raise ValueError(f"there is no recording {path}; paths start at the manifest's folder")
     words = {name: " ".join(_composed(cell).split()) for name, cell in cells.items()}
-    words |= {name: words.get(name, "").lower() for name in ("meaning", "language", "kind")}
+    words |= {name: words.get(name, "").lower() for name in ("language", "kind")}
     meaning = ", ".join(map(_checked, words["meaning"].split(",")))
     details = {name: words[name] for name in COLUMNS[3:] if words.get(name)}
     return Row(path, words.get("text", ""), meaning, **details, start=start, end=end)
@@ -195,8 +195,9 @@ def _on_disk(path: Path) -> Path:
 
 
 def _checked(label: str) -> str:
-    label = re.sub(" ?: ?", ":", label.strip())
-    kind, _, value = label.partition(":")
+    kind, _, value = (part.strip() for part in label.lower().partition(":"))
+    value = value.title() if kind.endswith("name") else value
+    label = f"{kind}:{value}" if value else kind
     kinds = [*LABEL_KINDS, "word", TALK, NOISE]
     if kind not in kinds:
         (nearest,) = get_close_matches(kind, kinds, n=1, cutoff=0)

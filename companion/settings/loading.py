@@ -66,7 +66,7 @@ def _unusable_names(names: Iterable[str], place: str) -> Iterator[str]:
     """A warning and no mistake, since the first release took any name."""
     for name in names:
         if why := unusable(name):
-            yield f"{place}: {name!r} cannot be heard as a name, since {why.english}. Choose another."
+            yield f"{place}: {name!r} cannot be heard as a name: {why.english}. Choose another."
 
 
 def _read(path: Path) -> str:

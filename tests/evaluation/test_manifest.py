@@ -6,7 +6,9 @@ import pytest
 from companion.base.errors import BadInput
 from companion.evaluation.figures import HourlyRate, Share
 from companion.evaluation.manifest import Row, append_row, read_manifest
+from companion.events.labels import labels
 from companion.events.meanings import Asked
+from companion.language.parser import parse
 
 # What the first release of `olsen record` writes. It must stay readable.
 VERSION_1 = (
@@ -75,6 +77,11 @@ def test_a_path_is_found_as_macos_spells_it(manifest, on_disk, typed):
     text = VERSION_1.replace("a.flac", unicodedata.normalize(typed, "pål/spar-åtte.flac"))
     manifest.write_text(text, encoding="utf-8")
     assert read_manifest(manifest)[0].path == clip
+
+
+def test_a_name_is_expected_as_it_is_heard(manifest):
+    manifest.write_text("path\tmeaning\na.flac\tname:INGRID")
+    assert read_manifest(manifest)[0].expected == labels(parse("jeg heter ingrid").meanings)
 
 
 def test_a_stray_quotation_mark_does_not_swallow_rows(manifest):
