@@ -18,6 +18,7 @@ from huggingface_hub.file_download import http_get
 
 from companion.base.errors import MachineFault
 
+HUB = "https://huggingface.co"
 # A download may take this long, and as long again as its largest size takes on a poor line.
 PATIENCE_SECONDS = 20.0
 SLOWEST_BYTES_A_SECOND = 50_000
@@ -42,9 +43,9 @@ class HubFile:
 
     @property
     def url(self) -> str:
-        mirror = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
+        hub = (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
         return huggingface_hub.hf_hub_url(
-            self.repo, self.path, revision=self.revision, endpoint=mirror
+            self.repo, self.path, revision=self.revision, endpoint=hub
         )
 
     def matches(self, path: Path) -> bool:
@@ -74,6 +75,8 @@ def download(file: HubFile, target: Path) -> None:
     seconds = PATIENCE_SECONDS + file.largest / SLOWEST_BYTES_A_SECOND
     try:
         with _time_limit(seconds, file.url), _Limited(file, target) as sink:
+            # With no network this fails at once, where `http_get` would try for many seconds.
+            huggingface_hub.get_session().head(file.url, timeout=PATIENCE_SECONDS / 2)
             http_get(file.url, sink, displayed_filename=file.name)
     except huggingface_hub.errors.HfHubHTTPError as error:
         raise Unavailable(f"{file.url} answered {error.response.status_code}. {_LATER}") from None

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -82,7 +83,7 @@ def test_a_download_that_gets_nowhere_is_given_up(hub, tmp_path, after, cause):
 
 
 @pytest.mark.parametrize(
-    ("endless", "patience", "cause"), [((1 << 20, 0), 60, "far larger"), ((1, 0.05), 0.5, "within")]
+    ("endless", "patience", "cause"), [((1 << 20, 0), 60, "far larger"), ((1, 0.05), 1, "within")]
 )
 def test_a_download_that_never_ends_is_given_up_and_leaves_nothing(
     hub, models_dir, monkeypatch, capsys, endless, patience, cause
@@ -96,6 +97,14 @@ def test_a_download_that_never_ends_is_given_up_and_leaves_nothing(
     assert main(["setup"]) == 0
     assert cause in capsys.readouterr().err
     assert files_in(models_dir) == []
+
+
+def test_with_no_network_it_does_not_wait_and_try_again(monkeypatch, tmp_path):
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("it waited"))
+    with socket.socket() as deaf, pytest.raises(Unavailable, match="refused"):
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        downloads.download(FILE, tmp_path / "weights")
 
 
 def test_a_wrong_checksum_is_refused(hub, tmp_path):
