@@ -25,7 +25,7 @@ apt_get() {
         apt-get -q -o DPkg::Lock::Timeout=300 "$@" >&2 </dev/null
 }
 
-runtime_packages=(python3 python3-venv ca-certificates libatomic1 libportaudio2 espeak-ng)
+runtime_packages=(python3 python3-venv ca-certificates libatomic1 libportaudio2 alsa-utils espeak-ng)
 # Raspberry Pi OS has lgpio. Debian itself has not, and asking for it would fail the whole install.
 if [[ -e /etc/rpi-issue ]] || { on_a_pi && apt-cache show python3-lgpio &>/dev/null; }; then
     runtime_packages+=(python3-lgpio)

@@ -192,7 +192,7 @@ def _formats(choice: Choice) -> Iterator[tuple[int, int]]:
 def _explain(direction: Direction, name: str, refusal: str) -> str:
     thing = _THING[direction]
     if _service_runs():  # PortAudio does not even list a card that is taken
-        return f"no {thing} is free: the olsen service holds the sound card. {_STOP_THE_SERVICE}"
+        return f"no {thing} is free: the olsen service holds its sound card. {_STOP_THE_SERVICE}"
     if refusal:
         return f"the {thing} {refusal}. Plug it in again, and close other programs that use it."
     if name and (others := names(direction)):

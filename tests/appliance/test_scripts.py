@@ -10,6 +10,7 @@ from tests.appliance.tools import ROOT, run, tool
 STAND_INS = {
     "bin/dpkg-query": '[[ " $MISSING " == *" ${!#} "* ]] || echo installed',
     "bin/apt-get": 'echo "apt-get $*" >>"$LOG"; exit ${APT:-0}',
+    "bin/systemctl": "exit ${SERVICE:-3}",
     "bin/sudo": '"$@"',
     "my games/.venv/bin/python": '[[ $1 == -c ]] && exit; echo "${*:2}" >>"$LOG"; exit ${PIP:-0}',
     "my games/.venv/bin/olsen": 'IFS="|"; echo "$*" >>"$LOG"; n=${1^^}; exit ${!n:-0}',
@@ -66,6 +67,12 @@ def test_without_a_microphone_it_says_so_and_runs_the_demo(start):
     result, log = start("play", "--json", "--state-dir", "here", DOCTOR="1")
     assert log[-1] == "demo|--json"
     assert "no microphone" in result.stderr
+
+
+def test_it_says_when_the_service_holds_the_microphone(start):
+    result, log = start("play", DOCTOR="1", SERVICE="0")
+    assert (result.returncode, log[-1]) == (1, "doctor|--only|microphone")
+    assert "sudo systemctl stop olsen" in result.stderr
 
 
 def test_offline_with_changed_dependencies_it_still_plays(start, tmp_path):

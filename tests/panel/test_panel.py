@@ -2,6 +2,7 @@ import queue
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 from gpiozero import LED, Device
@@ -174,6 +175,44 @@ def test_a_pi_without_lgpio_is_told_the_cure(no_mock_pins, monkeypatch, tmp_path
     monkeypatch.setitem(sys.modules, "lgpio", None)
     with pytest.raises(MachineFault, match="apt install python3-lgpio"):
         opened()
+
+
+@pytest.mark.parametrize(
+    ("labels", "header"),
+    [
+        ({0: "pinctrl-bcm2835", 1: "raspberrypi-exp-gpio"}, 0),
+        ({0: "gpio-brcmstb@107d508500", 4: "pinctrl-rp1"}, 4),
+        ({4: "gpio-brcmstb@107d508520", 11: "gpio-brcmstb@107d517c00", 15: "pinctrl-rp1"}, 15),
+        ({}, None),
+    ],
+)
+def test_the_headers_chip_is_found_by_its_label(no_mock_pins, monkeypatch, labels, header):
+    handles, asked = [], []
+    lgpio = SimpleNamespace(
+        error=KeyError,
+        gpiochip_open=lambda chip: labels[chip] and (handles.append(chip) or chip),
+        gpio_get_chip_info=lambda chip: [0, 54, f"gpiochip{chip}", labels[chip]],
+        gpiochip_close=handles.remove,
+    )
+    driver = SimpleNamespace(LGPIOFactory=lambda chip: asked.append(chip) or MockFactory())
+    monkeypatch.setitem(sys.modules, "lgpio", lgpio)
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", driver)
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "lgpio")
+    with opened():
+        assert (asked, handles) == ([header], [])
+
+
+def test_an_active_low_buzzer_needs_its_line_in_config_txt(monkeypatch, tmp_path):
+    monkeypatch.setattr(pins, "BOOT_CONFIG", tmp_path / "config.txt")
+    wiring = PanelSettings(buzzer_pin=13, buzzer_active_low=True)
+    for text, lacks in (
+        ("gpio=12=op,dh", True),
+        ("#gpio=13=op,dh", True),
+        ("gpio=13=op,dh", False),
+    ):
+        pins.BOOT_CONFIG.write_text(f"[all]\r\n{text}\r\n")
+        assert pins.lacks_boot_line(wiring) == lacks
+        assert not pins.lacks_boot_line(PanelSettings())
 
 
 def test_power_off_is_only_a_request_and_only_in_the_service(monkeypatch, tmp_path):

@@ -22,6 +22,7 @@ def put_voice(models_dir, name=piper.NORWEGIAN):
     return folder / name
 
 
+@pytest.mark.slow
 def test_piper_speaks_what_is_ready_and_espeak_what_cannot_wait(piper_voice):
     warnings = []
     with Synthesiser(piper_voice, warnings.append) as voice:
@@ -35,6 +36,22 @@ def test_piper_speaks_what_is_ready_and_espeak_what_cannot_wait(piper_voice):
     assert is_espeaks(hurried, "Ja.")
     assert not is_espeaks(awaited, "Ja.")
     assert not warnings
+
+
+@pytest.mark.slow
+def test_a_sentence_is_joined_from_parts_where_piper_is_too_slow(piper_voice, monkeypatch):
+    monkeypatch.setattr(synthesiser, "WORTH_WAITING_SECONDS", 0)
+    parts = ["spar fem", "passer ikke på", "ruter ni"]
+    with Synthesiser(piper_voice, print) as voice:
+        voice.prepare([*parts, "passer"])
+        wait_until(lambda: len(voice._prepared) == 4, "the parts")
+        made = [voice.sound(part, hurried=lambda: False) for part in parts]
+        whole = voice.sound("Ruter ni passer ikke på spar fem.", hurried=lambda: False)
+        other = voice.sound("Ruter ti passer ikke på spar fem.", hurried=lambda: True)
+    assert whole.pcm.tobytes().startswith(made[2].pcm.tobytes())
+    assert whole.pcm.tobytes().endswith(made[0].pcm.tobytes())
+    assert whole.seconds == pytest.approx(sum(part.seconds for part in made) + 0.08, abs=0.001)
+    assert is_espeaks(other, "Ruter ti passer ikke på spar fem.")
 
 
 def test_a_broken_piper_voice_falls_back_and_says_so_once(tmp_path):
