@@ -22,16 +22,16 @@ from queue import SimpleQueue
 import aiohttp
 import numpy as np
 
-from companion.cli.listen import SWITCH_SECONDS
+from companion.app.assembly import SWITCH_SECONDS
+from companion.app.inbox import Inbox, Order
+from companion.app.loop import Loop
 from companion.events.actions import Signal
-from companion.events.inputs import Event
+from companion.events.inputs import Event, Heard
 from companion.events.outputs import Notice
 from companion.events.state import Preferences
 from companion.journal.journal import Journal
 from companion.language.parser import parse
-from companion.live.inbox import Inbox, Order
 from companion.referee.referee import Referee
-from companion.table import Table
 from companion.view.server import TableView
 
 PAGES = 20
@@ -62,7 +62,8 @@ class Players:
         due = time.monotonic() + random.uniform(0.01, 0.05)
         time.sleep(max(0.0, due - time.monotonic()))
         if reading:
-            self._inbox.tap(reading)
+            t = self._inbox.clock()
+            self._inbox.post(Heard(t, t, t, (reading,)))
         else:
             self._inbox.press()
         signal, at = self._stopwatch.signals.get(timeout=PATIENCE)
@@ -159,7 +160,7 @@ def main() -> None:
         TableView(inbox.tap, "127.0.0.1", 0, None) as view,
     ):
         referee = Referee(Preferences(), players=3, cards=5)
-        table = Table(referee, [view, stopwatch], journal=journal, clock=inbox.clock)
+        table = Loop(referee, [view, stopwatch], journal=journal, clock=inbox.clock)
         loop = threading.Thread(target=table.run, args=(events(inbox),))
         loop.start()
         try:

@@ -5,7 +5,6 @@ import errno
 import logging
 import os
 import socket
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -14,17 +13,17 @@ from typing import Self
 from aiohttp import web
 
 from companion.base.errors import MachineFault
+from companion.base.worker import Worker
 from companion.events.actions import Understood
-from companion.events.inputs import Reading
 from companion.events.meanings import Plain
 from companion.events.outputs import Notice
 from companion.view.access import Access
 from companion.view.address import shown_host
-from companion.view.board import Board
-from companion.view.connections import Counted
-from companion.view.site import Site, join_url
+from companion.view.guards import CountedProtocol
+from companion.view.routes import Routes, join_url
+from companion.view.snapshot import PublicState
+from companion.view.taps import Tap
 
-_STOP_SECONDS = 3.0
 _CURES = {
     errno.EADDRINUSE: "Stop the program that uses the port, or choose another in the settings.",
     errno.EACCES: "Choose a port above 1023 in the settings.",
@@ -40,11 +39,11 @@ class TableView:
     """`post` is called from the view's thread. Port 0 takes any free port."""
 
     def __init__(
-        self, post: Callable[[Reading], None], host: str, port: int, state_dir: Path | None
+        self, post: Callable[[Tap], None], host: str, port: int, state_dir: Path | None
     ) -> None:
         self._host, self._port = host, port
-        self._access, self._board = Access(state_dir), Board()
-        self._site = Site(self._access, self._board, post)
+        self._access, self._public = Access(state_dir), PublicState()
+        self._routes = Routes(self._access, self._public, post)
 
     @property
     def code(self) -> str:
@@ -61,46 +60,32 @@ class TableView:
         return join_url(self.url, self.code)
 
     def notify(self, t: float, notice: Notice) -> None:
-        self._board.take(notice)
+        self._public.take(t, notice)
         if isinstance(notice, Understood) and Plain.ASK_CODE in notice.reading.meanings:
             self._access.allow_guesses()
 
     def __enter__(self) -> Self:
-        app = self._site.application(self._host)
-        listener = _listen(self._host, self._port)
-        self._bound: str = listener.getsockname()[0]
-        self._port = listener.getsockname()[1]
+        self._listener = _listen(self._host, self._port)
+        self._bound: str = self._listener.getsockname()[0]
+        self._port = self._listener.getsockname()[1]
         self._access.restore()
-        started: Future[Callable[[], object]] = Future()
-        self._thread = threading.Thread(
-            target=self._run, args=(app, listener, started), name="table-view", daemon=True
+        self._stopping: Future[None] = Future()
+        self._worker = Worker(
+            "table-view",
+            lambda: asyncio.run(self._serve()),
+            on_fault=lambda fault: _log.error("the table view starts anew", exc_info=fault),
+            interrupt=lambda: self._stopping.set_result(None),
+            finish=self._listener.close,
         )
-        self._thread.start()
-        self._stop = started.result()
+        self._worker.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._thread.is_alive():
-            self._stop()
-            self._thread.join(_STOP_SECONDS)
+        self._worker.stop()
 
-    def _run(
-        self, app: web.Application, listener: socket.socket, started: Future[Callable[[], object]]
-    ) -> None:
-        try:
-            with listener:
-                asyncio.run(self._serve(app, listener, started))
-        except Exception as error:
-            if started.done():
-                raise
-            started.set_exception(error)
-
-    async def _serve(
-        self, app: web.Application, listener: socket.socket, started: Future[Callable[[], object]]
-    ) -> None:
-        loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    async def _serve(self) -> None:
         runner = web.AppRunner(
-            app,
+            self._routes.application(self._host),
             logger=_log,
             access_log=None,
             auto_decompress=False,
@@ -110,13 +95,12 @@ class TableView:
         await runner.setup()
         http = runner.server
         assert http is not None
-        server = await loop.create_server(
-            lambda: Counted(http(), self._site.connections), sock=listener
+        server = await asyncio.get_running_loop().create_server(
+            lambda: CountedProtocol(http(), self._routes.connections), sock=self._listener.dup()
         )
-        started.set_result(lambda: loop.call_soon_threadsafe(stopping.set))
-        await stopping.wait()
+        await asyncio.wrap_future(self._stopping)
         server.close()
-        self._site.hang_up()
+        self._routes.hang_up()
         await runner.cleanup()
 
 

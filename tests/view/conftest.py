@@ -1,7 +1,8 @@
 import pytest
 
+from companion.events.actions import Understood
 from companion.view.server import TableView
-from tests.view.browser import FLAGS, PHONE, find_chromium
+from tests.view.browser import FLAGS, PHONE, Screen, find_chromium
 from tests.view.device import running
 from tests.view.phone import PATIENCE, Phone
 
@@ -13,7 +14,14 @@ def posted():
 
 @pytest.fixture
 def view(posted, tmp_path):
-    with TableView(posted.append, "127.0.0.1", 0, tmp_path) as view:
+    """With no loop behind it. Every tap is taken, and its reading noted."""
+
+    def post(tap):
+        posted.append(tap.resolve())
+        view.notify(0, Understood(posted[-1]))
+        tap.finish()
+
+    with TableView(post, "127.0.0.1", 0, tmp_path) as view:
         yield view
 
 
@@ -50,12 +58,19 @@ def open_page(browser):
     def open_page(url, size=PHONE):
         contexts.append(browser.new_context(viewport=size, has_touch=True, reduced_motion="reduce"))
         page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
         page.goto(url)
-        return page
+        return Screen(page)
 
     yield open_page
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def screen(device, open_page):
+    """A browser that has joined."""
+    return open_page(device.view.join_url).ready()

@@ -5,8 +5,8 @@ import pytest
 
 from companion.events.actions import Understood
 from companion.language.parser import parse
-from companion.view import keyfile, live
-from companion.view.access import CODE_DIGITS, FREE_GUESSES, Access, TooManyGuesses
+from companion.view import pages
+from companion.view.access import CODE_DIGITS, FREE_GUESSES, KEY_FILE, Access, TooManyGuesses
 from companion.view.server import TableView
 from tests.view.phone import PATIENCE, Phone, another_code
 
@@ -45,7 +45,7 @@ def test_the_right_code_gives_a_cookie_that_scripts_and_other_sites_cannot_use(v
     assert "HttpOnly" in cookie
     assert "SameSite=Strict" in cookie
     assert phone.tap("undo").status == 200
-    assert posted == [parse("angre")]
+    assert [reading.text for reading in posted] == ["angre"]
 
 
 @pytest.mark.parametrize(
@@ -110,14 +110,16 @@ def test_a_phone_stays_joined_through_a_restart(tmp_path):
         phone.join(view.code)
     with serve(state_dir, phone.port):
         assert phone.get().status == 200
-    assert stat.S_IMODE((state_dir / keyfile.FILE_NAME).stat().st_mode) == 0o600
+    assert stat.S_IMODE((state_dir / KEY_FILE).stat().st_mode) == 0o600
 
 
 def test_a_version_1_key_file_is_read_and_made_private(tmp_path):
     path = tmp_path / "view-key.json"
     path.write_text('{"version": 1, "key": "%s"}' % ("5a" * 32))
     path.chmod(0o644)
-    assert keyfile.read_key(tmp_path) == "5a" * 32
+    access = Access(tmp_path)
+    access.restore()
+    assert access.admits("5a" * 32)
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
@@ -125,7 +127,7 @@ def test_a_version_1_key_file_is_read_and_made_private(tmp_path):
     "content", [b"", b"\xff\0", b"[" * 4000, b'{"version": 1, "key": ""}', b'{"version": 2}']
 )
 def test_a_damaged_key_file_is_replaced_and_admits_nobody(tmp_path, content):
-    path = tmp_path / keyfile.FILE_NAME
+    path = tmp_path / KEY_FILE
     path.write_bytes(content)
     access = Access(tmp_path)
     access.restore()
@@ -144,7 +146,7 @@ def test_the_view_works_with_nowhere_to_save(tmp_path, folder):
 
 
 def test_shutting_out_ends_open_pages_and_outlasts_a_restart(tmp_path, monkeypatch):
-    monkeypatch.setattr(live, "STALL_SECONDS", 10 * PATIENCE)
+    monkeypatch.setattr(pages, "STALL_SECONDS", 10 * PATIENCE)
     with serve(tmp_path) as view:
         parent, guest, old_code = Phone(view.url), Phone(view.url), view.code
         parent.join(old_code)
@@ -163,6 +165,6 @@ def test_deleting_the_key_file_shuts_everyone_out_at_the_next_start(tmp_path):
     with serve(tmp_path) as view:
         phone = Phone(view.url)
         phone.join(view.code)
-    (tmp_path / keyfile.FILE_NAME).unlink()
+    (tmp_path / KEY_FILE).unlink()
     with serve(tmp_path, phone.port):
         assert phone.get().status == 401

@@ -10,9 +10,10 @@ import segno
 from companion.base.errors import MachineFault
 from companion.events.actions import SayKind
 from companion.events.outputs import Sentence
-from companion.view import address, connections, live, site
+from companion.view import address, guards, pages, routes
 from companion.view.qr import terminal_qr
 from companion.view.server import TableView
+from tests.view.device import running
 from tests.view.phone import PATIENCE, Phone, hung_up
 
 
@@ -64,7 +65,7 @@ def test_a_large_body_is_refused_before_it_is_sent(phone, posted):
 
 
 def test_a_large_body_of_unstated_size_is_refused(phone, posted):
-    chunks = iter([b'{"tap": "undo"}' + b" " * site.MOST_BODY_BYTES])
+    chunks = iter([b'{"tap": "undo"}' + b" " * routes.MOST_BODY_BYTES])
     assert phone.send("POST", "/api/tap", chunks).status == 413
     assert posted == []
 
@@ -76,14 +77,13 @@ def test_a_senseless_body_is_refused(phone, posted, body, caplog):
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
-def test_a_storm_of_taps_does_not_reach_the_loop(posted, monkeypatch):
-    monkeypatch.setattr(site, "SECONDS_PER_TAP", 3600)
-    with TableView(posted.append, "127.0.0.1", 0, None) as view:
-        phone = Phone(view.url)
-        phone.join(view.code)
-        statuses = [phone.tap("undo").status for _ in range(site.TAP_BURST + 3)]
-    assert statuses[site.TAP_BURST :] == [429] * 3
-    assert len(posted) == site.TAP_BURST
+def test_a_storm_of_taps_does_not_reach_the_loop(tmp_path, monkeypatch):
+    monkeypatch.setattr(routes, "SECONDS_PER_TAP", 3600)
+    with running(tmp_path) as device:
+        phone = device.phone()
+        statuses = [phone.tap("volume", volume=3).status for _ in range(routes.TAP_BURST + 3)]
+    assert statuses[routes.TAP_BURST :] == [429] * 3
+    assert len(device.taken) == routes.TAP_BURST
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_storm_of_taps_does_not_reach_the_loop(posted, monkeypatch):
     ["", "GET / HT", "POST /api/join HTTP/1.1\r\nHost: {0}\r\nOrigin: http://{0}\r\n{1}\r\n\r\n"],
 )
 def test_an_unfinished_request_is_dropped(view, monkeypatch, sent):
-    monkeypatch.setattr(connections, "REQUEST_SECONDS", 0.1)
+    monkeypatch.setattr(guards, "REQUEST_SECONDS", 0.1)
     phone = Phone(view.url)
     with phone.connect() as connection:
         connection.sendall(sent.format(phone.host, "Content-Length: 9").encode())
@@ -99,8 +99,8 @@ def test_an_unfinished_request_is_dropped(view, monkeypatch, sent):
 
 
 def test_idle_connections_are_capped_and_lock_nobody_out(phone, monkeypatch):
-    monkeypatch.setattr(connections, "MOST_CONNECTIONS", 4)
-    monkeypatch.setattr(connections, "REQUEST_SECONDS", 10 * PATIENCE)
+    monkeypatch.setattr(guards, "MOST_CONNECTIONS", 4)
+    monkeypatch.setattr(guards, "REQUEST_SECONDS", 10 * PATIENCE)
     with phone.open_live() as page, ExitStack() as stack:
         idle = [stack.enter_context(phone.connect()) for _ in range(10)]
         assert phone.get().status == 200
@@ -112,8 +112,8 @@ def test_idle_connections_are_capped_and_lock_nobody_out(phone, monkeypatch):
 
 def test_live_pages_are_capped(phone):
     with ExitStack() as stack:
-        pages = [stack.enter_context(phone.open_live()) for _ in range(live.MOST_PAGES + 1)]
-        assert [page.status for page in pages] == [101] * live.MOST_PAGES + [503]
+        opened = [stack.enter_context(phone.open_live()) for _ in range(pages.MOST_PAGES + 1)]
+        assert [page.status for page in opened] == [101] * pages.MOST_PAGES + [503]
 
 
 def test_a_stalled_page_gets_no_backlog_and_holds_up_no_other(view, phone):
@@ -129,7 +129,7 @@ def test_a_stalled_page_gets_no_backlog_and_holds_up_no_other(view, phone):
 
 
 def test_a_page_that_stays_stalled_is_dropped(phone, monkeypatch):
-    monkeypatch.setattr(live, "STALL_SECONDS", 0.1)
+    monkeypatch.setattr(pages, "STALL_SECONDS", 0.1)
     with phone.open_live() as page:
         assert page.receive()
         assert page.receive() is None
@@ -138,10 +138,12 @@ def test_a_page_that_stays_stalled_is_dropped(phone, monkeypatch):
 def test_notify_returns_while_the_server_thread_is_stuck():
     stuck, release = threading.Event(), threading.Event()
 
-    def post(_):
+    def post(tap):
         stuck.set()
         release.wait(PATIENCE)
         stuck.clear()
+        tap.resolve()
+        tap.finish()
 
     with TableView(post, "127.0.0.1", 0, None) as view:
         phone = Phone(view.url)

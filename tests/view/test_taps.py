@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
@@ -6,21 +8,42 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.events import meanings as m
+from companion.events.actions import SayKind
+from companion.events.outputs import Sentence
 from companion.events.state import Phase, Preferences, TableState
 from companion.language.parser import parse
 from companion.rules.cards import DECK
 from companion.rules.house import HouseRules
-from companion.view.taps import LONGEST_NAME, BadTap, LateTap, reading_for
+from companion.view import guards, tap_readings, taps
+from companion.view.server import TableView
+from companion.view.snapshot import PublicState
+from companion.view.tap_readings import LONGEST_NAME, BadTap, LateTap
 from tests.view.device import DEAL, TO_ONE_CARD, running
+from tests.view.phone import PATIENCE, Phone, hung_up
 
 PLAYING = TableState(Phase.PLAYING, Preferences(), hands=(5, 5, 5))
 NEW_GAME = {"tap": "new-game", "names": ["Åse", "", "Per"], "cards": 6, "rules": {}}
+
+
+def reading_for(tap, state):
+    public = PublicState()
+    public.take(0, Sentence(SayKind.QUESTION, "Hva?"))
+    public.take(0, state)
+    return tap_readings.reading_for(tap, public.snapshot)
 
 
 @pytest.mark.parametrize(
     ("tap", "phrase"),
     [
         ({"tap": "undo"}, "angre"),
+        ({"tap": "lay", "suits": ["spar"], "rank": "5"}, "spar fem"),
+        ({"tap": "lay", "suits": ["spar", "ruter"], "rank": "4"}, "spar fire og ruter fire"),
+        ({"tap": "draw"}, "trekker"),
+        ({"tap": "pass"}, "pass"),
+        ({"tap": "call"}, "olsen"),
+        ({"tap": "knock"}, "bank i bordet"),
+        ({"tap": "not-out", "player": 2}, "spiller to er ikke ferdig"),
+        ({"tap": "leaves", "player": 2}, "spiller to gir seg"),
         ({"tap": "resume"}, "fortsett"),
         ({"tap": "top", "suit": "kløver", "rank": "10"}, "det ligger kløver ti"),
         ({"tap": "suit", "suit": "ruter"}, "fargen er ruter"),
@@ -33,7 +56,13 @@ NEW_GAME = {"tap": "new-game", "names": ["Åse", "", "Per"], "cards": 6, "rules"
 )
 def test_a_tap_is_the_spoken_phrase(tap, phrase):
     state = replace(PLAYING, asked=m.Asked(tap.get("asked", "suit")))
-    assert reading_for(tap, state) == parse(phrase)
+    spoken = [it for it in parse(phrase).meanings if m.answers(it) in (None, state.asked)]
+    assert list(reading_for(tap, state).meanings) == spoken
+
+
+def test_the_call_is_in_the_words_of_the_house():
+    state = replace(PLAYING, preferences=Preferences(HouseRules(call="ett-kort-igjen")))
+    assert reading_for({"tap": "call"}, state).meanings == (m.Call("ett-kort-igjen"),)
 
 
 def test_every_card_can_be_tapped():
@@ -46,7 +75,8 @@ def test_every_card_can_be_tapped():
 @pytest.mark.parametrize(
     "tap",
     [
-        {"tap": "knock"},
+        {"tap": "count"},
+        *({"tap": "lay", "suits": suits, "rank": "2"} for suits in ([], ["spar"] * 2, "spar")),
         {"tap": "top", "suit": "spar"},
         {"tap": "top", "suit": "spar", "rank": "fem olsen"},
         *({"tap": "turn", "player": player} for player in (0, 4, True, 1.0, "1")),
@@ -66,6 +96,14 @@ def test_a_bad_tap_is_refused(tap):
         reading_for(tap, replace(PLAYING, asked=m.Asked.YES_NO))
 
 
+def test_an_unusable_name_from_the_settings_does_not_stop_a_new_game():
+    tap = NEW_GAME | {"names": ["Åse", "Pass"]}
+    with pytest.raises(BadTap, match="«Pass» er et ord i spillet"):
+        reading_for(tap, PLAYING)
+    state = replace(PLAYING, preferences=Preferences(names=("Pass",)))
+    assert m.SetNames(("Åse", "Pass")) in reading_for(tap, state).meanings
+
+
 def test_a_tap_that_the_referee_would_ignore_says_why():
     with pytest.raises(LateTap, match="Fortsett"):
         reading_for({"tap": "undo"}, replace(PLAYING, phase=Phase.RESTING))
@@ -78,6 +116,7 @@ VALUES = st.recursive(
 )
 TAPS = [
     NEW_GAME,
+    {"tap": "lay", "suits": ["spar"], "rank": "2"},
     {"tap": "top", "suit": "spar", "rank": "2"},
     {"tap": "answer", "asked": "suit", "answer": "spar"},
     {"tap": "turn", "player": 1},
@@ -122,3 +161,108 @@ def test_a_second_answer_to_one_question_is_refused(device):
     answers = [device.phone().tap("answer", asked="yes-no", answer=word) for word in ("nei", "ja")]
     assert [answer.status for answer in answers] == [200, 409]
     assert device.state.phase is Phase.PLAYING
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_of_two_taps_that_wait_for_the_loop_on_one_table_only_the_first_counts(device):
+    device.say(*DEAL, "spar to", "spar tre")
+    phone = device.phone()
+    seen = phone.get().json()["version"]
+    with ThreadPoolExecutor() as fingers, device.stalled() as waiting:
+        answers = [fingers.submit(phone.tap, "undo", seen=seen) for _ in range(2)]
+        wait_until(lambda: waiting() == 2)
+    assert sorted(answer.result().status for answer in answers) == [200, 409]
+    assert str(device.state.top) == "spar 2"
+
+
+def test_a_table_that_is_back_where_it_was_has_still_moved_on(device):
+    device.say(*DEAL, "spar to")
+    phone = device.phone()
+    seen = phone.get().json()["version"]
+    device.say("trekker", "angre")
+    assert phone.tap("undo", seen=seen).status == 409
+
+
+def test_a_tap_that_the_loop_does_not_reach_in_time_is_never_applied(device, monkeypatch):
+    monkeypatch.setattr(taps, "LIFETIME_SECONDS", 0.1)
+    device.say(*DEAL)
+    with device.stalled():
+        assert {device.phone().tap(name).status for name in ("draw", "call")} == {409}
+    assert device.taken[-1] == "spar ni"
+
+
+def send_a_draw(phone, connection):
+    body = '{"tap": "draw"}'
+    connection.sendall(
+        f"POST /api/tap HTTP/1.1\r\nHost: {phone.host}\r\nOrigin: http://{phone.host}\r\n"
+        f"Cookie: {phone.cookie}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+    )
+
+
+@pytest.mark.slow
+def test_a_tap_on_a_connection_that_was_opened_long_before_is_answered(device, monkeypatch):
+    device.say(*DEAL)
+    phone = device.phone()
+    monkeypatch.setattr(guards, "REQUEST_SECONDS", 2)
+    with phone.connect() as early, phone.connect() as idle:
+        assert phone.get().status == 200  # by now the server has counted both
+        monkeypatch.undo()
+        with device.stalled():
+            send_a_draw(phone, early)
+            assert hung_up(idle)
+        assert early.recv(12) == b"HTTP/1.1 200"
+
+
+def test_a_tap_whose_connection_broke_is_never_applied(device):
+    device.say(*DEAL)
+    phone = device.phone()
+    with device.stalled() as waiting:
+        with phone.connect() as connection:
+            send_a_draw(phone, connection)
+            wait_until(waiting)
+        assert phone.get().status == 200  # by now the server has seen the other one close
+    assert device.taken[-1] == "spar ni"
+
+
+@pytest.mark.parametrize(
+    ("at", "status"), [("nå", 400), (float("nan"), 409), (-(10**400), 409), (10**400, 200)]
+)
+def test_a_senseless_time_does_no_harm(phone, at, status):
+    assert phone.tap("undo", at=at).status == status
+
+
+def test_a_tap_that_was_long_on_its_way_is_refused(phone, posted):
+    clock = float(phone.get().headers["Olsen-Clock"])
+    assert phone.tap("undo", at=clock - taps.LIFETIME_SECONDS).status == 409
+    assert posted == []
+
+
+@pytest.mark.parametrize(("seconds_ago", "cards"), [(0, 4), (5, 1)])
+def test_a_call_that_arrives_after_the_knock_is_judged_by_when_it_was_tapped(
+    device, seconds_ago, cards
+):
+    device.say(*DEAL, *TO_ONE_CARD)
+    phone = device.phone()
+    seen = phone.get().json()["version"]
+    assert phone.tap("knock", seen="an older table").status == 200
+    device.wait(2)
+    device.seconds_a_tap = 1
+    assert phone.tap("call", seen=seen, at=time.monotonic() - seconds_ago).status == 200
+    assert device.state.hands[0] == cards
+
+
+def test_a_tap_that_the_referee_lets_pass_says_so():
+    def post(tap):
+        tap.resolve()
+        tap.finish()
+
+    with TableView(post, "127.0.0.1", 0, None) as view:
+        phone = Phone(view.url)
+        phone.join(view.code)
+        assert phone.tap("undo").json() == {"error": "Det går ikke akkurat nå."}

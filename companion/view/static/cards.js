@@ -62,7 +62,7 @@ function face({ suit, rank }) {
   ];
 }
 
-const paper = () => svg("rect", { class: "paper", x: -125, y: -175, width: 250, height: 350, rx: 20 });
+const paper = () => svg("rect", { class: "face", x: -125, y: -175, width: 250, height: 350, rx: 20 });
 const CARD_BOX = "-125 -175 250 350";
 
 export function cardPicture(card) {

@@ -1,6 +1,7 @@
 // The link to the device. It mends itself after a restart, a pulled plug or a sleeping phone.
 
 const SILENCE_MS = 7000; // the device sends at least every 2 s
+const PATIENCE_MS = 9000; // the device gives a tap up after 8 s, so one that failed stays failed
 const RETRY_MS = 1000;
 const NO_CONTACT = "Får ikke kontakt med dommeren.";
 
@@ -11,15 +12,27 @@ class Refusal extends Error {
   }
 }
 
+const CLOCK_SAMPLES = 5;
+let clockOffsets = [];
+
+// Every sample is late by its own delay, so the largest offset is the truest.
+export const deviceTime = () => Date.now() / 1000 + Math.max(...clockOffsets);
+
+function timed(state) {
+  clockOffsets = [...clockOffsets, state.clock - Date.now() / 1000].slice(-CLOCK_SAMPLES);
+  return state;
+}
+
 // Posts the body if there is one. The error's message is fit to show.
 export async function request(route, body) {
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), SILENCE_MS);
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
   const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   try {
     const response = await fetch(`api/${route}`, { ...post, signal: patience.signal });
     const answer = await response.json();
-    if (response.ok) return answer;
+    const clock = response.headers.get("Olsen-Clock");
+    if (response.ok) return clock ? timed({ ...answer, clock: Number(clock) }) : answer;
     throw new Refusal(answer.error, response.status);
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(NO_CONTACT);
@@ -44,16 +57,18 @@ function stream(onState) {
       clearTimeout(watchdog);
       watchdog = setTimeout(end, SILENCE_MS);
       socket.send("ok");
-      onState(JSON.parse(data));
+      onState(timed(JSON.parse(data)));
     };
   });
 }
 
 // `onStranger` resolves when it is worth trying again.
-export async function follow({ onState, onOffline, onStranger }) {
+export async function follow({ onConnected, onState, onOffline, onStranger }) {
   for (;;) {
     try {
-      onState(await request("state"));
+      const state = await request("state");
+      clockOffsets = clockOffsets.slice(-1); // the device may have started anew
+      onConnected(state);
       await stream(onState);
     } catch (error) {
       if (error.status === 401) {

@@ -1,56 +1,40 @@
+import { drawControls } from "./controls.js";
 import { byId, setText } from "./dom.js";
 import { askForCode, takeCodeFromAddress } from "./join.js";
 import { follow } from "./link.js";
-import { openMore } from "./more.js";
-import { openNewGame } from "./new-game.js";
-import { pickRepair, pickSuit, pickTop } from "./pickers.js";
+import { drawMore, refreshInvitation } from "./more.js";
 import { drawResult } from "./result.js";
 import { drawTable } from "./table.js";
 import { drawTalk } from "./talk.js";
-import { closeSheets, tap } from "./taps.js";
+import { closeSheets, drawWith, show, showIfNewer } from "./taps.js";
 
-let state;
 let scanned = takeCodeFromAddress();
 
-function show(screen) {
+function showScreen(screen) {
   byId("join").hidden = screen !== "join";
-  byId("game").hidden = byId("microphone").hidden = screen !== "game";
+  byId("game").hidden = byId("menu").hidden = screen !== "game";
   setText(byId("offline"), "");
 }
 
-function onState(newest) {
-  state = newest;
+drawWith((state) => {
+  Object.assign(byId("game").dataset, { phase: state.phase, asked: state.asked ?? "", version: state.version });
+  for (const draw of [drawTable, drawResult, drawTalk, drawControls, drawMore]) draw(state);
+});
+
+function onConnected(state) {
   scanned = "";
-  show("game");
-  byId("game").dataset.phase = state.phase;
-  byId("open-repair").disabled = state.phase !== "playing";
-  byId("undo").disabled = state.phase === "resting";
-  drawTable(state, () => state);
-  drawResult(state);
-  drawTalk(state);
+  showScreen("game");
+  show(state);
+  refreshInvitation();
 }
 
-function onOffline() {
-  byId("microphone").hidden = true;
-  setText(byId("offline"), "Ingen kontakt. Prøver igjen …");
-}
+const onOffline = () => setText(byId("offline"), "Ingen kontakt. Prøver igjen …");
 
 async function onStranger() {
   closeSheets();
-  show("join");
+  showScreen("join");
   await askForCode(scanned);
   scanned = "";
 }
 
-const actions = {
-  top: pickTop,
-  suit: pickSuit,
-  undo: () => tap("undo"),
-  "open-repair": () => pickRepair(state),
-  "open-new-game": () => openNewGame(state),
-  "open-more": () => openMore(state),
-};
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-for (const button of document.querySelectorAll(".close")) button.addEventListener("click", closeSheets);
-
-follow({ onState, onOffline, onStranger });
+follow({ onConnected, onState: showIfNewer, onOffline, onStranger });

@@ -2,11 +2,13 @@
 
 import { byId } from "./dom.js";
 import { request } from "./link.js";
-import { closeSheets, tap } from "./taps.js";
+import { closeSheets, openSheet, shown, tap } from "./taps.js";
 
 const volume = byId("volume");
 const status = byId("more-status");
 const showVolume = () => (byId("volume-value").textContent = `${volume.value} av 10`);
+let sliding = false;
+let sending = false;
 
 async function showInvitation() {
   const { code } = await request("invitation");
@@ -24,17 +26,40 @@ async function shutOut() {
   status.textContent = `De andre er stengt ute.${saved ? "" : " Dommeren fikk ikke lagret det, så det gjelder bare til neste omstart."}`;
 }
 
-export function openMore(state) {
-  volume.value = state.volume;
-  showVolume();
-  byId("pause").disabled = state.phase !== "playing";
-  status.replaceChildren();
-  byId("more").showModal();
-  showInvitation().catch(showProblem);
+// The code changes only with a restart or a shutting out, and both break the link.
+export function refreshInvitation() {
+  if (byId("more").open) showInvitation().catch(showProblem);
 }
 
-volume.addEventListener("input", showVolume);
-volume.addEventListener("change", () => tap("volume", { volume: Number(volume.value) }));
+export function drawMore(state) {
+  if (!sliding) volume.value = state.volume;
+  showVolume();
+  byId("pause").disabled = state.phase !== "playing";
+  byId("repeat").disabled = state.phase === "resting";
+}
+
+export function openMore() {
+  sliding = false;
+  drawMore(shown());
+  status.replaceChildren();
+  openSheet(byId("more"));
+  refreshInvitation();
+}
+
+// One at a time, or a second step of the slider would be made on the table before the first.
+async function setVolume() {
+  if (sending) return;
+  sending = true;
+  while (Number(volume.value) !== shown().volume && (await tap("volume", { volume: Number(volume.value) })));
+  sending = sliding = false;
+  drawMore(shown());
+}
+
+volume.addEventListener("input", () => {
+  sliding = true;
+  showVolume();
+});
+volume.addEventListener("change", setVolume);
 byId("shut-out").addEventListener("click", () => shutOut().catch(showProblem));
 for (const name of ["repeat", "pause"]) {
   byId(name).addEventListener("click", () => {

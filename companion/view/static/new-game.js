@@ -1,8 +1,8 @@
 // The sheet that starts a game, filled in with what the device remembers.
 
 import { byId, html, range } from "./dom.js";
-import { request } from "./link.js";
-import { closeSheets } from "./taps.js";
+import { closeSheets, openSheet, send, shown } from "./taps.js";
+import { isMidGame } from "./words.js";
 
 const MOST_PLAYERS = 6;
 const LONGEST_NAME = 30;
@@ -22,55 +22,70 @@ const RULES = {
 const form = byId("new-game-form");
 const problem = form.querySelector(".error");
 const nameFields = () => [...byId("names").querySelectorAll("input")];
-let cardsEach = 5;
+const chosen = (name) => Number(form.elements.namedItem(name).value);
 
-function drawSegments(name, values, chosen) {
+function drawSegments(name, values, selected) {
   const segment = (value) =>
-    html("label", {}, html("input", { type: "radio", name, value, checked: value === chosen }), html("span", {}, String(value)));
+    html("label", {}, html("input", { type: "radio", name, value, checked: value === selected }), html("span", {}, String(value)));
   byId(`${name}-choice`).replaceChildren(...values.map(segment));
 }
 
+function swapWithPrevious(player) {
+  const [previous, own] = nameFields().slice(player - 2);
+  [previous.value, own.value] = [own.value, previous.value];
+}
+
+function goToNextName(event, player) {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  if (player < chosen("players")) nameFields()[player].focus();
+  else event.target.blur();
+}
+
 function nameField(player, value) {
-  const input = html("input", { value, maxlength: LONGEST_NAME, autocomplete: "off", autocapitalize: "words" });
-  return html("label", {}, html("span", {}, `Spiller ${player}`), input);
+  const keydown = (event) => goToNextName(event, player);
+  const id = `name-${player}`;
+  const input = html("input", { id, value, keydown, maxlength: LONGEST_NAME, autocomplete: "off", autocapitalize: "words", enterkeyhint: "next" });
+  const swap = { type: "button", "aria-label": `Bytt plass på spiller ${player} og ${player - 1}`, click: () => swapWithPrevious(player) };
+  return html("div", {}, html("label", { for: id }, `Spiller ${player}`), input, player > 1 && html("button", swap, "↑"));
 }
 
 function ruleField([name, [label, options]], rules) {
   const option = ([value, text]) => html("option", { value: JSON.stringify(value), selected: value === rules[name] }, text);
-  return html("div", {}, html("label", { for: name }, label), html("select", { id: name }, options.map(option)));
+  const id = `rule-${name}`;
+  return html("div", {}, html("label", { for: id }, label), html("select", { id }, options.map(option)));
 }
-
-const players = () => Number(form.elements.namedItem("players").value);
 
 function showSeats() {
-  nameFields().forEach((field, seat) => (field.parentElement.hidden = seat >= players()));
+  nameFields().forEach((field, seat) => (field.parentElement.hidden = seat >= chosen("players")));
 }
 
-export function openNewGame(state) {
-  drawSegments("players", range(2, MOST_PLAYERS), Math.min(MOST_PLAYERS, Math.max(2, state.players || state.names.length || 3)));
-  drawSegments("cards", range(5, 8), state.result?.hands_by_move[0]?.[0] ?? cardsEach);
+export function openNewGame() {
+  const state = shown();
+  const named = state.names.findLastIndex(Boolean) + 1;
+  drawSegments("players", range(2, MOST_PLAYERS), Math.max(2, state.players || named || 3));
+  drawSegments("cards", range(5, 8), state.cards_each ?? 5);
   byId("names").replaceChildren(...range(1, MOST_PLAYERS).map((player) => nameField(player, state.names[player - 1])));
   byId("rules").replaceChildren(...Object.entries(RULES).map((rule) => ruleField(rule, state.rules)));
-  byId("unfinished").hidden = state.phase === "setup" || state.phase === "over";
+  byId("unfinished").hidden = !isMidGame(state);
   problem.replaceChildren();
   showSeats();
-  byId("new-game").showModal();
+  openSheet(byId("new-game"), ({ stage, players, cards_each, names, rules }) => [stage, players, cards_each, names, rules]);
 }
 
-form.addEventListener("change", showSeats);
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const start = form.querySelector(".primary");
-  const names = nameFields().slice(0, players()).map((field) => field.value);
-  const rules = Object.fromEntries(Object.keys(RULES).map((name) => [name, JSON.parse(byId(name).value)]));
-  cardsEach = Number(form.elements.namedItem("cards").value);
-  start.disabled = true;
+async function start() {
+  const names = nameFields().slice(0, chosen("players")).map((field) => field.value);
+  const rules = Object.fromEntries(Object.keys(RULES).map((name) => [name, JSON.parse(byId(`rule-${name}`).value)]));
+  byId("start").disabled = true;
   try {
-    await request("tap", { tap: "new-game", names, cards: cardsEach, rules });
+    await send("new-game", { names, cards: chosen("cards"), rules });
     closeSheets();
   } catch (error) {
     problem.textContent = error.message;
   } finally {
-    start.disabled = false;
+    byId("start").disabled = false;
   }
-});
+}
+
+form.addEventListener("change", showSeats);
+byId("start").addEventListener("click", start);

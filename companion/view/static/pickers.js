@@ -1,52 +1,101 @@
-// The sheets that put the referee right: the top card, the suit and the turn.
+// Choosing a card, a suit or a player. The picker covers the table, and never the moves.
 
-import { suitPicture } from "./cards.js";
+import { smallCard, suitPicture } from "./cards.js";
 import { byId, html, range } from "./dom.js";
-import { closeSheets, tap } from "./taps.js";
-import { RANKS, SUITS, capitalised, playerName } from "./words.js";
+import { closeSheets, openSheet, shown, tap } from "./taps.js";
+import { RANKS, SUITS, capitalised, cardName, playerName } from "./words.js";
+
+const position = ({ stage, phase, top, suit, turn, out, asked, names }) => [stage, phase, top, suit, turn, out, asked, names];
 
 function offer(title, layout, buttons) {
-  const sheet = byId("picker");
   byId("picker-title").textContent = title;
-  byId("choices").replaceChildren(html("div", { class: `choices ${layout}` }, buttons));
-  if (!sheet.open) sheet.showModal();
-  buttons[0].focus();
+  byId("choices").className = `choices ${layout}`;
+  byId("choices").replaceChildren(...buttons.filter(Boolean));
+  openSheet(byId("picker"), position);
+  byId("picker-title").focus();
 }
 
-function send(name, details) {
+function choose(name, details) {
   closeSheets();
   tap(name, details);
 }
 
 export const choice = (click, ...label) => html("button", { click }, ...label);
+const wideChoice = (click, label) => html("button", { class: "wide", click }, label);
+const cardChoice = (card, click) => html("button", { class: "card-choice", "aria-label": capitalised(cardName(card)), click }, smallCard(card));
+const rankChoices = (suit, pick) => RANKS.map((rank) => cardChoice({ suit, rank }, () => pick(rank)));
 
 export const suitChoices = (pick) =>
   SUITS.map((suit) => choice(() => pick(suit), suitPicture(suit), capitalised(suit)));
 
-export function pickWord(title, words, pick) {
-  offer(title, "many", words.map((word) => choice(() => pick(word), capitalised(word))));
+export const playerChoices = (state, players, pick) =>
+  players.map((player) => choice(() => pick(player), playerName(state, player)));
+
+const everyone = (state) => range(1, state.players);
+const stillIn = (state) => everyone(state).filter((player) => !state.out.includes(player));
+
+export function pickCard(suit) {
+  const state = shown();
+  if (state.phase === "setup") {
+    offer("Hvilket kort snudde dere?", "cards", rankChoices(suit, (rank) => choose("top", { suit, rank })));
+    return;
+  }
+  offer("Hvilket kort legger du?", "cards", [
+    ...rankChoices(suit, (rank) => choose("lay", { suits: [suit], rank })),
+    state.rules.several_of_a_rank && wideChoice(() => pickFirstOfSeveral(suit), "Flere like"),
+  ]);
+}
+
+function pickFirstOfSeveral(suit) {
+  offer("Flere like: hvilket legger du først?", "cards", rankChoices(suit, (rank) => pickTheRest([suit], rank)));
+}
+
+function pickTheRest(suits, rank) {
+  const toggle = (suit) => {
+    const place = suits.indexOf(suit) + 1;
+    const others = suits.filter((other) => other !== suit);
+    const button = cardChoice({ suit, rank }, () => pickTheRest(place ? others : [...suits, suit], rank));
+    button.setAttribute("aria-pressed", place > 0);
+    if (place) button.append(html("span", { class: "place" }, place === suits.length ? "øverst" : `${place}.`));
+    return button;
+  };
+  const lay = { class: "primary", disabled: !suits.length, click: () => choose("lay", { suits, rank }) };
+  offer("Velg kortene etter tur", "several", [...SUITS.map(toggle), html("button", lay, `Legg ${suits.length} kort`)]);
+}
+
+export function pickAnswer(words, asked) {
+  offer("Svar dommeren", "words", words.map((answer) => choice(() => choose("answer", { asked, answer }), capitalised(answer))));
 }
 
 export function pickTop() {
-  const pickRank = (suit) =>
-    pickWord(`${capitalised(suit)} …`, RANKS, (rank) => send("top", { suit, rank }));
-  offer("Hvilket kort ligger øverst?", "suits", suitChoices(pickRank));
+  const title = "Hvilket kort ligger øverst?";
+  const pickRank = (suit) => offer(title, "cards", rankChoices(suit, (rank) => choose("top", { suit, rank })));
+  offer(title, "suits", suitChoices(pickRank));
 }
 
 export function pickSuit() {
-  offer("Hvilken farge gjelder?", "suits", suitChoices((suit) => send("suit", { suit })));
+  offer("Hvilken farge gjelder?", "suits", suitChoices((suit) => choose("suit", { suit })));
 }
 
-export function pickTurn(state) {
-  const playing = range(1, state.players).filter((player) => !state.out.includes(player));
-  const buttons = playing.map((player) => choice(() => send("turn", { player }), playerName(state, player)));
-  offer("Hvem sin tur er det?", "", buttons);
+function pickPlayer(title, name, among) {
+  offer(title, "players", playerChoices(shown(), among(shown()), (player) => choose(name, { player })));
 }
 
-export function pickRepair(state) {
-  offer("Hva er feil?", "list", [
+export const pickTurn = () => pickPlayer(shown().phase === "setup" ? "Hvem begynner?" : "Hvem sin tur er det?", "turn", stillIn);
+export const pickOut = () => pickPlayer("Hvem er ferdig?", "out", stillIn);
+export const pickNotOut = () => pickPlayer("Hvem er ikke ferdig likevel?", "not-out", ({ out }) => out);
+
+export function pickRepair() {
+  const { phase, out } = shown();
+  const inPlay = [
     choice(pickTop, "Kortet som ligger øverst"),
     choice(pickSuit, "Fargen som gjelder"),
-    choice(() => pickTurn(state), "Hvem sin tur det er"),
-  ]);
+    choice(pickTurn, "Hvem sin tur det er"),
+    choice(() => pickPlayer("Hvem gir seg?", "leaves", stillIn), "Noen gir seg"),
+  ];
+  const afterAnOut = [
+    choice(pickNotOut, "Noen er ikke ferdig likevel"),
+    choice(() => pickPlayer("Hvem vant?", "won", everyone), "Hvem som vant"),
+  ];
+  offer("Hva skal rettes?", "", [...(phase === "playing" ? inPlay : []), ...(out.length ? afterAnOut : [])]);
 }

@@ -34,7 +34,7 @@ function standing(state, { player, place, kind }, most) {
     { class: kind },
     html("span", { class: "place" }, place),
     html("span", { class: "name" }, playerName(state, player)),
-    counts.length > 0 && [figure(counts[0]), handChart(counts, most), figure(counts.at(-1))],
+    counts.length > 0 && html("span", { class: "chart" }, figure(counts[0]), handChart(counts, most), figure(counts.at(-1))),
   );
 }
 

@@ -2,30 +2,39 @@
 
 import { cardBack, cardPicture, suitPicture } from "./cards.js";
 import { byId, html, range, redraw, setText } from "./dom.js";
-import { openNewGame } from "./new-game.js";
-import { pickTop, pickTurn } from "./pickers.js";
-import { tap } from "./taps.js";
+import { pickNotOut, pickSuit, pickTop, pickTurn } from "./pickers.js";
 import { capitalised, cardName, playerName } from "./words.js";
 
+const LONG_HEADLINE = 20;
+const LONG_ROW_OF_NAMES = 21;
+
 function headline(state) {
-  if (state.phase === "setup") return state.players ? "Del ut og snu et kort" : "Klar til å spille?";
-  if (state.phase === "resting") return "Pause";
-  if (state.phase === "playing") return state.turn ? `${playerName(state, state.turn)} sin tur` : "Vi spiller";
-  return state.result.olsen ? `${playerName(state, state.result.olsen)} ble Olsen!` : "Spillet er slutt";
+  const { phase, turn } = state;
+  if (phase === "setup") return state.players ? `Del ut ${state.cards_each ?? ""} kort hver` : "Klar til å spille?";
+  if (phase === "resting") return "Pause";
+  if (phase === "over") return state.out.length ? `${playerName(state, state.out[0])} vant!` : "Spillet er slutt";
+  if (!turn) return "Vi spiller";
+  return `${state.turn_is_sure ? "" : "Trolig "}${playerName(state, turn)} sin tur`;
+}
+
+function advice({ phase, players }) {
+  if (phase === "resting") return "Si «fortsett», eller trykk på knappen under.";
+  if (!players) return "Si «nytt spill», eller trykk på Start.";
+  return "Snu et kort. Si det, eller velg det under.";
 }
 
 function seat(state, player) {
   const out = state.out.includes(player);
-  const current = player === state.turn;
+  const kind = out ? "out" : state.turn_is_sure ? "" : "unsure";
+  const current = player === state.turn && "true";
   return html(
     "li",
     {},
     html(
       "button",
-      { class: out ? "seat out" : "seat", "aria-current": current && "true", click: () => pickTurn(state) },
-      html("span", { class: "number", "aria-hidden": "true" }, String(player)),
+      { class: `seat ${kind}`, "aria-current": current, disabled: state.phase === "resting", click: out ? pickNotOut : pickTurn },
       html("span", { class: "name" }, playerName(state, player)),
-      out && html("span", { class: "done" }, "ferdig"),
+      out && html("span", { class: "done" }, " ferdig"),
     ),
   );
 }
@@ -33,12 +42,15 @@ function seat(state, player) {
 function drawSeats(state) {
   const players = range(1, state.players);
   const far = Math.ceil(players.length / 2);
-  const source = [state.players, state.names, state.turn, state.out];
-  redraw(byId("far-seats"), source, () => players.slice(0, far).map((player) => seat(state, player)));
-  redraw(byId("near-seats"), source, () => players.slice(far).map((player) => seat(state, player)));
+  const rows = { "far-seats": players.slice(0, far), "near-seats": players.slice(far) };
+  const source = [state.phase, state.players, state.names, state.turn, state.turn_is_sure, state.out];
+  const letters = (row) => row.map((player) => playerName(state, player)).join("").length;
+  byId("felt").classList.toggle("long", Math.max(...Object.values(rows).map(letters)) > LONG_ROW_OF_NAMES);
+  for (const [id, row] of Object.entries(rows)) redraw(byId(id), source, () => row.map((player) => seat(state, player)));
 }
 
-function drawTop({ top }) {
+function drawTop({ phase, players, top }) {
+  byId("top").disabled = !players || phase === "resting";
   byId("top").setAttribute("aria-label", top ? `Øverst ligger ${cardName(top)}` : "Velg kortet som er snudd");
   redraw(byId("top"), top, () => (top ? cardPicture(top) : cardBack()));
 }
@@ -48,28 +60,24 @@ function drawSuit({ phase, top, suit }) {
   byId("suit").hidden = phase !== "playing";
   byId("suit").classList.toggle("twisted", twisted);
   redraw(byId("suit"), [suit, twisted], () => [
-    html("span", { class: "caption" }, twisted ? "Vridd til " : "Fargen er "),
     html("span", { class: "disc" }, suitPicture(suit)),
-    html("strong", {}, capitalised(suit ?? "ukjent")),
+    html("span", {}, twisted ? "Vridd til " : "Fargen er ", html("strong", {}, capitalised(suit ?? "ukjent"))),
   ]);
 }
 
-function prompt(state, current) {
-  const offer = (text, label, click) => [html("p", {}, text), html("button", { class: "primary", click }, label)];
-  if (state.phase === "resting") return offer("Dommeren hviler.", "Fortsett", () => tap("resume"));
-  if (state.players) return offer("Si kortet høyt, eller velg det her.", "Velg kort", pickTop);
-  return offer("Si «nytt spill», eller trykk her.", "Start", () => openNewGame(current()));
-}
-
-export function drawTable(state, current) {
+export function drawTable(state) {
   const title = headline(state);
   setText(byId("headline"), title);
-  byId("headline").classList.toggle("long", title.length > 21);
+  byId("headline").classList.toggle("long", title.length > LONG_HEADLINE);
   byId("felt").hidden = state.phase === "over";
-  byId("top").disabled = !state.players;
   byId("prompt").hidden = state.phase === "playing";
+  byId("starter").hidden = state.phase !== "setup" || !state.players;
+  setText(byId("advice"), advice(state));
   drawSeats(state);
   drawTop(state);
   drawSuit(state);
-  redraw(byId("prompt"), [state.phase, state.players], () => prompt(state, current));
 }
+
+byId("top").addEventListener("click", pickTop);
+byId("suit").addEventListener("click", pickSuit);
+byId("starter").addEventListener("click", pickTurn);

@@ -1,91 +1,80 @@
-// What was said: the referee's sentences, its open question, the moves heard and the level.
+// What was said: the referee's sentences that still hold, its question, the log and the level.
 
 import { smallCard } from "./cards.js";
 import { byId, html, range, redraw, setText } from "./dom.js";
-import { choice, pickWord, suitChoices } from "./pickers.js";
-import { closeSheets, tap } from "./taps.js";
+import { choice, pickAnswer, playerChoices, suitChoices } from "./pickers.js";
+import { tapAtOnce } from "./taps.js";
 import { RANKS, heardText } from "./words.js";
 
+// The weightiest first.
 const LABELS = {
-  objection: "Dommeren protesterer",
-  question: "Dommeren spør",
   ruling: "Dommeren dømmer",
+  question: "Dommeren spør",
+  objection: "Dommeren sier stopp",
   info: "Dommeren sier",
-  old: "Dommeren sa sist",
 };
-const MOST_SENTENCES = 3;
+const LONG_TEXT = 56;
+// The buttons are up at once, while the referee leaves time to name the suit unasked.
+const WHICH_SUIT = { kind: "question", text: "Hvilken farge vrir du til?" };
 
-const isSentence = (line) => line.kind in LABELS;
-
-const awaitingAnswer = ({ log, asked }) => asked && log.filter((line) => line.open).pop();
-
-// The newest unbroken run of sentences, and whether the table has moved on since.
-// A question stays in front for as long as it can be answered.
-function lastWords(state) {
-  const { log } = state;
-  const kinds = log.map(isSentence);
-  const end = kinds.lastIndexOf(true) + 1;
-  const start = kinds.slice(0, end).lastIndexOf(false) + 1;
-  const run = log.slice(start, end).slice(-MOST_SENTENCES);
-  const lines = run.filter((line) => line.kind !== "question" || line.open);
-  const pending = awaitingAnswer(state);
-  if (pending && !lines.includes(pending)) return { lines: [pending], old: false };
-  if (!lines.length) return { lines: run, old: true };
-  return { lines, old: !pending && end < log.length };
+// A ruling goes on top, and a question last, next to its answers.
+function currentSentences({ log, asked }) {
+  const current = log.filter((entry) => entry.current);
+  const question = current.find((entry) => entry.open) ?? (asked === "suit" && WHICH_SUIT);
+  const rest = current.filter((entry) => !entry.open);
+  const rulings = rest.filter((entry) => entry.kind === "ruling");
+  return [...rulings, ...rest.filter((entry) => entry.kind !== "ruling"), question].filter(Boolean);
 }
 
-function drawSentences(state) {
-  const { lines, old } = lastWords(state);
-  const weighty = lines.filter((line) => line.kind === "ruling" || line.open).pop();
-  const mood = old && lines.length ? "old" : (weighty?.kind ?? "info");
-  const texts = lines.map((line) => line.text);
-  byId("referee").className = mood;
-  setText(byId("referee-label"), lines.length ? LABELS[mood] : "Dommeren");
-  byId("sentences").classList.toggle("long", texts.join().length > 90);
-  redraw(byId("sentences"), [lines.at(-1)?.number, texts], () => (lines.length ? texts : ["Jeg lytter."]).map((text) => html("p", {}, text)));
+function drawSentences(sentences) {
+  const kind = Object.keys(LABELS).find((kind) => sentences.some((entry) => entry.kind === kind));
+  const texts = sentences.map((entry) => entry.text);
+  byId("referee").dataset.kind = kind ?? "quiet";
+  setText(byId("referee-label"), LABELS[kind] ?? "Dommeren");
+  byId("sentences").classList.toggle("long", texts.join().length > LONG_TEXT);
+  byId("sentences").tabIndex = kind ? 0 : -1;
+  redraw(byId("sentences"), [sentences.at(-1)?.number, texts], () => texts.map((text) => html("p", {}, text)));
 }
 
-function answers(asked, pending) {
-  const give = (answer) => {
-    closeSheets();
-    tap("answer", { asked, answer });
-  };
-  if (asked === "yes-no") {
-    if (pending === "objection") return choice(() => give("ja"), "Jo, godta det");
-    return pending && [choice(() => give("ja"), "Ja"), choice(() => give("nei"), "Nei")];
-  }
+function answers(state, kind) {
+  const { asked } = state;
+  const give = (answer) => tapAtOnce("answer", { asked, answer });
+  if (!asked || !kind) return [];
   if (asked === "suit") return suitChoices(give);
-  const words = asked === "rank" ? RANKS : range(2, 8).map(String);
-  return asked && choice(() => pickWord("Svar dommeren", words, give), "Svar");
+  if (asked === "player") return playerChoices(state, range(1, state.players), give);
+  if (asked !== "yes-no") return [choice(() => pickAnswer(asked === "rank" ? RANKS : range(2, 8).map(String), asked), "Svar")];
+  if (kind === "objection") return [choice(() => give("ja"), "Jo, godta det")];
+  return [choice(() => give("ja"), "Ja"), choice(() => give("nei"), "Nei")];
 }
 
-function logLine(line) {
-  const speaker = isSentence(line) && html("span", { class: "speaker" }, "Dommeren: ");
+function drawAnswers(state, kind) {
+  redraw(byId("answers"), [state.asked, kind, state.players, state.names], () => answers(state, kind));
+  for (const button of byId("answers").children) button.classList.add("at-once");
+}
+
+function logEntry({ kind, text, card, foul, player, player_is_sure }) {
+  const speaker = kind in LABELS ? "Dommeren" : player && `${player_is_sure ? "" : "Trolig "}${player}`;
   return html(
     "li",
-    { class: speaker ? "sentence" : line.kind },
-    html("span", { class: "mark" }, line.card && smallCard(line.card)),
-    html("span", { class: "words" }, speaker, line.kind === "heard" ? heardText(line.text) : line.text),
-    line.foul && html("span", { class: "foul" }, "ikke godtatt"),
+    { class: kind in LABELS ? "sentence" : kind },
+    html("span", { class: "mark" }, card && smallCard(card)),
+    html("span", { class: "words" }, speaker && html("span", { class: "speaker" }, `${speaker}: `), kind === "heard" ? heardText(text) : text),
+    foul && html("span", { class: "foul" }, "ikke godtatt"),
   );
 }
 
-function drawLog(state) {
-  const { lines, old } = lastWords(state);
-  const earlier = state.log.filter((line) => old || !lines.includes(line));
-  redraw(byId("log"), earlier, () => earlier.map(logLine).reverse());
-}
-
 function drawLevel({ level }) {
-  setText(byId("microphone-label"), level === null ? "Ingen lyd inn" : "Mikrofon");
+  setText(byId("microphone-label"), level === null ? "Ingen lyd inn" : "");
+  byId("level").hidden = level === null;
   byId("level").setAttribute("aria-valuenow", level ?? 0);
   [...byId("level").children].forEach((bar, step) => bar.classList.toggle("lit", step < level));
 }
 
 export function drawTalk(state) {
-  drawSentences(state);
-  const pending = awaitingAnswer(state)?.kind;
-  redraw(byId("answers"), [state.asked, pending], () => answers(state.asked, pending));
-  drawLog(state);
+  const sentences = currentSentences(state);
+  const earlier = state.log.filter((entry) => !entry.current);
+  drawSentences(sentences);
+  drawAnswers(state, sentences.at(-1)?.kind);
+  redraw(byId("log"), earlier, () => earlier.map(logEntry).reverse());
   drawLevel(state);
 }

@@ -17,3 +17,5 @@ export function cardName({ suit, rank }) {
 
 // The recogniser's words come in lower case.
 export const heardText = (text) => capitalised(text.replace(/\bolsen\b/g, "Olsen"));
+
+export const isMidGame = ({ phase, top }) => phase === "playing" || (phase === "resting" && Boolean(top));

@@ -4,6 +4,7 @@ So a page's queue never holds more than one message, and a stalled page delays n
 """
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -56,6 +57,7 @@ def new_socket() -> web.WebSocketResponse:
 
 
 async def _delivered(socket: web.WebSocketResponse, snapshot: str) -> bool:
+    """With the device's clock, by which the page times its taps."""
     async with asyncio.timeout(STALL_SECONDS):
-        await socket.send_str(snapshot)
+        await socket.send_str(f'{{"clock":{time.monotonic():.3f},{snapshot[1:]}')
         return (await socket.receive()).type is WSMsgType.TEXT

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import math
+import time
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import PurePath
@@ -10,15 +11,13 @@ from pathlib import PurePath
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from companion.events.inputs import Reading
-from companion.view import guard, live
+from companion.view import guards, pages
 from companion.view.access import Access, TooManyGuesses
-from companion.view.allowance import Allowance
-from companion.view.board import Board
-from companion.view.connections import Connections
-from companion.view.guard import refusal
+from companion.view.guards import Connections, RateLimit, refusal
 from companion.view.qr import svg_qr
-from companion.view.taps import BadTap, LateTap, reading_for
+from companion.view.snapshot import PublicState
+from companion.view.tap_readings import BadTap, LateTap
+from companion.view.taps import Tap
 
 MOST_BODY_BYTES = 4096
 TAP_BURST, SECONDS_PER_TAP = 30, 0.2  # faster than fingers, and nothing to the loop
@@ -31,19 +30,19 @@ _MEDIA_TYPES = {
 }
 
 
-class Site:
-    def __init__(self, access: Access, board: Board, post: Callable[[Reading], None]) -> None:
+class Routes:
+    def __init__(self, access: Access, public: PublicState, post: Callable[[Tap], None]) -> None:
         self.connections = Connections()
-        self._access, self._board, self._post = access, board, post
-        self._pages = live.LivePages(board.snapshot)
-        self._taps = Allowance(TAP_BURST, SECONDS_PER_TAP)
+        self._access, self._public, self._post = access, public, post
+        self._pages = pages.LivePages(public.as_json)
+        self._taps = RateLimit(TAP_BURST, SECONDS_PER_TAP)
         self._saving = asyncio.Lock()
 
     def application(self, host: str) -> web.Application:
         app = web.Application(
-            middlewares=[guard.own_site_only(host)], client_max_size=MOST_BODY_BYTES
+            middlewares=[guards.own_site_only(host)], client_max_size=MOST_BODY_BYTES
         )
-        app.on_response_prepare.append(guard.add_headers)
+        app.on_response_prepare.append(guards.add_headers)
         app.add_routes(_static_routes())
         app.router.add_post("/api/join", self._join)
         app.router.add_get("/api/state", self._state)
@@ -66,11 +65,11 @@ class Site:
 
     async def _state(self, request: web.Request) -> web.Response:
         key = self._require_key(request)
-        return _with_key(web.json_response(text=self._board.snapshot()), request, key)
+        return _with_key(self._table(), request, key)
 
     async def _live(self, request: web.Request) -> web.StreamResponse:
         self._require_key(request)
-        socket, transport = live.new_socket(), request.transport
+        socket, transport = pages.new_socket(), request.transport
         if transport is None or not socket.can_prepare(request):
             raise refusal(web.HTTPBadRequest, "Dette er ikke en WebSocket.")
         if self._pages.full:
@@ -81,16 +80,17 @@ class Site:
 
     async def _tap(self, request: web.Request) -> web.Response:
         self._require_key(request)
-        tap = await _body(request)
+        body = await _body(request)
         self._require_key(request)  # it may have been shut out while the body came
         self._spend_tap()
         try:
-            reading = reading_for(tap, self._board.state)
+            tap = Tap(body, self._public, abandoned=lambda: request.transport is None)
+            self._post(tap)
+            await tap.outcome()
         except BadTap as error:
             kind = web.HTTPConflict if isinstance(error, LateTap) else web.HTTPBadRequest
             raise refusal(kind, str(error)) from None
-        self._post(reading)
-        return web.json_response({})
+        return self._table()
 
     async def _invitation(self, request: web.Request) -> web.Response:
         self._require_key(request)
@@ -111,6 +111,10 @@ class Site:
         self._pages.drop_all()  # last, or on a slow disk this phone would retry with its old key
         return _with_key(web.json_response({"saved": saved}), request, key)
 
+    def _table(self) -> web.Response:
+        clock = {"Olsen-Clock": f"{time.monotonic():.3f}"}
+        return web.json_response(text=self._public.as_json(), headers=clock)
+
     def _key_for(self, code: str) -> str:
         try:
             key = self._access.join(code)
@@ -127,6 +131,7 @@ class Site:
         key = request.cookies.get(_cookie_name(request), "")
         if not self._access.admits(key):
             raise refusal(web.HTTPUnauthorized, "Skriv inn koden først.")
+        self.connections.renew(request.transport)
         return key
 
     def _spend_tap(self) -> None:

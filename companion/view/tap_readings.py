@@ -1,0 +1,181 @@
+"""What each tap means, and the words for it in the log."""
+
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from companion.events import meanings as m
+from companion.events.inputs import Reading
+from companion.events.state import Phase, TableState
+from companion.language import sentences_wording as words
+from companion.language.names import unusable
+from companion.rules.cards import Card, Rank, Suit
+from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
+from companion.rules.house import CHOICES
+from companion.view.snapshot import Snapshot, player_name
+
+VOLUMES = range(1, 11)
+NUMBERS = range(PLAYER_COUNTS[0], HAND_SIZES[-1] + 1)  # the referee asks for no other number
+LONGEST_NAME = 30  # as in the settings file
+NOT_UNDERSTOOD = "Dommeren skjønte ikke dette trykket. Last inn siden på nytt."
+
+_PLAIN = {
+    "draw": Reading("trekker", (m.Draw(),)),
+    "pass": Reading("pass", (m.Plain.PASS,)),
+    "knock": Reading("bank i bordet", (m.Plain.KNOCK,)),
+    "undo": Reading("angre", (m.Plain.UNDO,)),
+    "resume": Reading("fortsett", (m.Plain.RESUME,)),
+    "pause": Reading("pause", (m.Plain.PAUSE,)),
+    "repeat": Reading("gjenta", (m.Plain.REPEAT,)),
+    "again": Reading("en gang til", (m.Plain.AGAIN,)),
+}
+_ABOUT_A_PLAYER: dict[str, tuple[str, Callable[[int], m.Meaning]]] = {
+    "turn": ("det er {} sin tur", m.SetTurn),
+    "starts": ("{} begynner", m.Starts),
+    "out": ("{} er ferdig", m.IsOut),
+    "not-out": ("{} er ikke ferdig", m.NotOut),
+    "won": ("{} vant", m.Won),
+    "leaves": ("{} gir seg", m.Leaves),
+}
+# In any other phase the referee would ignore the tap, or take it for something else.
+_PHASES: dict[str, tuple[Phase, ...]] = {
+    **dict.fromkeys(("lay", "draw", "pass", "suit", "out", "leaves"), (Phase.PLAYING,)),
+    **dict.fromkeys(("top", "turn"), (Phase.SETUP, Phase.PLAYING)),
+    **dict.fromkeys(("not-out", "won"), (Phase.PLAYING, Phase.OVER)),
+    **dict.fromkeys(("undo", "repeat"), (Phase.SETUP, Phase.PLAYING, Phase.OVER)),
+}
+_NOT_NOW = {
+    Phase.SETUP: "Spillet har ikke begynt ennå.",
+    Phase.RESTING: "Dommeren har pause. Trykk på «Fortsett» først.",
+    Phase.OVER: "Spillet er slutt.",
+}
+_UNPRINTABLE = ("Cc", "Cs", "Co", "Cf")
+_JOINER = "\N{ZERO WIDTH JOINER}"  # a part of many emoji
+
+T = TypeVar("T")
+
+
+class BadTap(ValueError):
+    """The message is for the family, in Norwegian."""
+
+
+class LateTap(BadTap):
+    """The table has moved on since the page drew the button."""
+
+
+def reading_for(tap: object, snapshot: Snapshot) -> Reading:
+    state = snapshot.state
+    match tap:
+        case {"tap": str(name)} if state.phase not in _PHASES.get(name, Phase):
+            raise LateTap(_NOT_NOW[state.phase])
+        case {"tap": str(name)} if name in _PLAIN:
+            return _PLAIN[name]
+        case {"tap": "call"} if state.preferences.rules.call == "ett-kort-igjen":
+            return Reading("ett kort igjen", (m.Call("ett-kort-igjen"),))
+        case {"tap": "call"}:
+            return Reading("olsen", (m.Call("olsen"),))
+        case {"tap": "lay", "suits": list(suits), "rank": rank}:
+            return _lay(suits, rank)
+        case {"tap": "top", "suit": suit, "rank": rank} if state.phase is Phase.SETUP:
+            return _lay([suit], rank)
+        case {"tap": "top", "suit": suit, "rank": rank}:
+            card = Card(_one_of(Suit, suit), _one_of(Rank, rank))
+            return Reading(f"det ligger {words.card(card)}", (m.SetTop(card),))
+        case {"tap": "suit", "suit": suit}:
+            return Reading(f"fargen er {suit}", (m.SetSuit(_one_of(Suit, suit)),))
+        case {"tap": str(name), "player": player} if name in _ABOUT_A_PLAYER:
+            text, meaning = _ABOUT_A_PLAYER["starts" if state.phase is Phase.SETUP else name]
+            seat = _one_of(_seats(state), player)
+            return Reading(text.format(player_name(state, seat)), (meaning(seat),))
+        case {"tap": "answer", "asked": asked, "answer": answer}:
+            if _one_of(m.Asked, asked) is not snapshot.asked:
+                raise LateTap("Dommeren venter ikke på det svaret lenger.")
+            return _answer(answer, state)
+        case {"tap": "volume", "volume": volume}:
+            level = _one_of(VOLUMES, volume)
+            return Reading(f"lydstyrke {level}", (m.SetVolume(level),))
+        case {"tap": "new-game", "names": list(names), "cards": cards, "rules": dict(rules)}:
+            return _new_game(_names(names, state), _one_of(HAND_SIZES, cards), _rules(rules), state)
+    raise BadTap(NOT_UNDERSTOOD)
+
+
+def _one_of(choices: Iterable[T], value: object) -> T:
+    """Strict about types, since JSON's true and 1.0 both equal 1."""
+    for choice in choices:
+        if choice == value and (type(choice) is type(value) or isinstance(choice, str)):
+            return choice
+    raise BadTap("Det valget finnes ikke. Last inn siden på nytt.")
+
+
+def _seats(state: TableState) -> range:
+    return range(1, len(state.hands) + 1)
+
+
+def _lay(suits: list[object], rank: object) -> Reading:
+    cards = [Card(_one_of(Suit, suit), _one_of(Rank, rank)) for suit in suits]
+    if not cards or len(set(cards)) < len(cards):
+        raise BadTap(NOT_UNDERSTOOD)
+    return Reading(" og ".join(map(words.card, cards)), tuple(map(m.Lay, cards)))
+
+
+def _answer(answer: object, state: TableState) -> Reading:
+    match state.asked:
+        case m.Asked.SUIT:
+            return Reading(f"{answer}", (m.BareSuit(_one_of(Suit, answer)),))
+        case m.Asked.RANK:
+            return Reading(f"{answer}", (m.BareRank(_one_of(Rank, answer)),))
+        case m.Asked.NUMBER:
+            number = int(_one_of(map(str, NUMBERS), answer))
+            return Reading(words.number(number), (m.BareNumber(number),))
+        case m.Asked.PLAYER:
+            seat = _one_of(_seats(state), answer)
+            return Reading(player_name(state, seat), (m.BarePlayer(seat),))
+    word = _one_of(("ja", "nei"), answer)
+    return Reading(word, (m.Plain.YES if word == "ja" else m.Plain.NO,))
+
+
+def _new_game(
+    names: tuple[str, ...], cards: int, rules: list[m.SetRule], state: TableState
+) -> Reading:
+    """One reading, so that no speech can come between its parts."""
+    in_force = state.preferences.rules.as_dict()
+    changed = [rule for rule in rules if rule.value != in_force[rule.name]]
+    confirmed = [m.Plain.YES] if state.phase in (Phase.PLAYING, Phase.RESTING) else []
+    seated = {name.casefold() for name in names}
+    empty_seats = state.preferences.names[len(names) :]
+    kept = ("" if name.casefold() in seated else name for name in empty_seats)
+    seats, deal = m.SetNames((*names, *kept)), (m.Players(len(names)), m.CardsEach(cards))
+    text = f"nytt spill, {words.number(len(names))} spillere, {words.number(cards)} kort hver"
+    return Reading(text, (m.Plain.NEW_GAME, *confirmed, seats, *changed, *deal))
+
+
+def _rules(rules: dict[str, object]) -> list[m.SetRule]:
+    return [
+        m.SetRule(_one_of(CHOICES, name), _one_of(CHOICES[name], value))
+        for name, value in rules.items()
+    ]
+
+
+def _names(offered: list[object], state: TableState) -> tuple[str, ...]:
+    if len(offered) not in PLAYER_COUNTS:
+        raise BadTap(f"Dere må være fra {PLAYER_COUNTS[0]} til {PLAYER_COUNTS[-1]} spillere.")
+    names = tuple(map(_name, offered))
+    given = [name.casefold() for name in names if name]
+    if len(set(given)) < len(given):
+        raise BadTap("To spillere har samme navn. Gi den ene et kallenavn.")
+    for name in names:
+        # One from the settings or the journal is not listened for, but must not stop the game.
+        if name not in state.preferences.names and (why := unusable(name)):
+            raise BadTap(f"«{name}» {why.norwegian}. Velg et annet navn.")
+    return names
+
+
+def _name(offered: object) -> str:
+    if not isinstance(offered, str):
+        raise BadTap("Et navn må være tekst.")
+    name = " ".join(unicodedata.normalize("NFC", offered).split())
+    if len(name) > LONGEST_NAME:
+        raise BadTap(f"Et navn kan ha høyst {LONGEST_NAME} tegn.")
+    if any(unicodedata.category(c) in _UNPRINTABLE for c in name.replace(_JOINER, "")):
+        raise BadTap("Et av navnene har et tegn som ikke kan vises.")
+    return name
