@@ -15,9 +15,9 @@ from companion.app.ear import EarOutput, device_speaks, open_ear
 from companion.app.health import Fault, Health, Probes
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import Listener
-from companion.app.live import Upkeep, live_inputs
+from companion.app.live import LiveInputs
 from companion.app.loop import Announcement, Loop
-from companion.app.watchdog import Watchdog
+from companion.app.systemd import Watchdog
 from companion.audio import portaudio
 from companion.audio.connections import Connections
 from companion.audio.loudspeaker import Loudspeaker
@@ -94,9 +94,12 @@ def listen(
             Fault.STUCK_BUTTON: lambda: _STUCK if box.button_is_stuck else None,
             Fault.TOO_SLOW: lambda: listener.fault,
         }
-        upkeep = Upkeep(health, probes, box.watchdog, [sound.worker, listener.worker], voice)
-        events = live_inputs(inbox, listener, upkeep, loop.would_hurry_a_ruling)
-        loop.run(chain(map(Announcement, dict.fromkeys(box.to_say)), events))
+        workers, must_wait = (
+            [sound.worker, listener.worker, voice.worker],
+            loop.would_hurry_a_ruling,
+        )
+        live = LiveInputs(inbox, listener, voice, health, probes, box.watchdog, workers, must_wait)
+        loop.run(chain(map(Announcement, dict.fromkeys(box.to_say)), live))
 
 
 def open_view(
@@ -140,13 +143,12 @@ class _Assembly:
 
     def ear(self, settings: Settings) -> Ear:
         try:
-            ear = open_ear(settings)
+            return open_ear(settings)
         except MachineFault as error:
             if settings.vosk_model is None:
                 raise
             self._go_on_despite(error, words.BAD_SETTINGS)
-            ear = open_ear(replace(settings, vosk_model=None))
-        return ear
+            return open_ear(replace(settings, vosk_model=None))
 
     def view(self, settings: Settings, state_dir: Path) -> "TableView | None":
         try:
@@ -186,4 +188,5 @@ class _Assembly:
             on_cut=ear.device_stops,
             note=note,
         )
-        return self.stack.enter_context(voice)
+        self.stack.enter_context(voice.worker)
+        return voice

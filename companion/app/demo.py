@@ -14,7 +14,7 @@ from companion.app.loop import Input, Loop, Tap
 from companion.app.replay import primed
 from companion.audio.recordings import read_blocks
 from companion.base.samples import RATE, Samples
-from companion.events.inputs import Clock, Event
+from companion.events.inputs import Clock
 from companion.hearing.ear import Ear
 from companion.referee.referee import Referee
 from companion.settings import Settings
@@ -58,11 +58,11 @@ def _at_its_own_pace(blocks: Iterator[Samples], ear: Ear, inbox: Inbox) -> Itera
         yield Clock(inbox.clock())
 
 
-def _taps_until(t: float, inbox: Inbox) -> Generator[Event | Tap, None, bool]:
+def _taps_until(t: float, inbox: Inbox) -> Generator[Tap, None, bool]:
     """Returns whether it was told to stop."""
     while (message := inbox.take(t - inbox.clock())) is not None:
         if message is Order.STOP:
             return True
-        if isinstance(message, Event | Tap):
+        if isinstance(message, Tap):
             yield message
     return False

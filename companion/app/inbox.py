@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from enum import Enum, auto
 
 from companion.app.loop import Input, Tap, TapRequest
-from companion.events.inputs import Button, Heard, Reading
+from companion.events.inputs import Button
 
 MOST_WAITING = 500  # reached only if the loop has hung
 
@@ -40,9 +40,8 @@ class Inbox:
     def press(self) -> None:
         self.post(Button(self.clock()))
 
-    def tap(self, request: TapRequest | Reading) -> None:
-        t = self.clock()
-        self.post(Heard(t, t, t, (request,)) if isinstance(request, Reading) else Tap(t, request))
+    def tap(self, request: TapRequest) -> None:
+        self.post(Tap(self.clock(), request))
 
     def take(self, timeout: float) -> Message | None:
         try:

@@ -2,16 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from companion.app.health import Health, Probes
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import Listener
 from companion.app.loop import Announcement, Input, Tap
-from companion.app.watchdog import Watchdog
+from companion.app.systemd import Watchdog, power_off
 from companion.base.worker import Worker
 from companion.events.inputs import Button, Clock, Event, Speech
 from companion.language.announcements import CANNOT_POWER_OFF, POWERING_OFF
-from companion.panel import power_off
 from companion.voice.voice import Voice
 
 TICK_SECONDS = 0.05
@@ -21,77 +21,67 @@ HUNG_SECONDS = 15.0
 FAREWELL_SECONDS = 5.0
 
 
-class Upkeep:
-    """Runs between the loop's inputs, so a hung loop starves the watchdog as a hung thread does."""
+@dataclass
+class LiveInputs:
+    """It runs only when the loop asks for more, so a hung loop starves the watchdog, as any of the
+    `workers` does. A press or a tap is ahead of hearing: one that `must_wait` is held until all
+    speech before it has been heard."""
 
-    def __init__(
-        self,
-        health: Health,
-        probes: Probes,
-        watchdog: Watchdog,
-        workers: Sequence[Worker],
-        voice: Voice,
-    ) -> None:
-        self.health, self.watchdog = health, watchdog
-        self._probes, self._voice = probes, voice
-        self._workers = [*workers, voice.worker]
-        self._power_off_by: float | None = None
+    inbox: Inbox
+    listener: Listener
+    voice: Voice
+    health: Health
+    probes: Probes
+    watchdog: Watchdog
+    workers: Sequence[Worker]
+    must_wait: Callable[[float], bool]
+    _held: deque[Button | Tap] = field(default_factory=deque)
+    _power_off_by: float | None = None
 
-    def power_off(self, now: float) -> Announcement:
-        self._power_off_by = now + FAREWELL_SECONDS
-        return Announcement(POWERING_OFF)
+    def __iter__(self) -> Iterator[Input]:
+        self.watchdog.ready()
+        while True:
+            heard_until = self.listener.heard_until  # read first: its events are then in the inbox
+            match message := self.inbox.take(TICK_SECONDS):
+                case Order.STOP:
+                    break
+                case Order.POWER_OFF:
+                    self._power_off_by = self.inbox.clock() + FAREWELL_SECONDS
+                    yield Announcement(POWERING_OFF)
+                case Exception():
+                    raise message
+                case None:
+                    t = max(heard_until, self.inbox.clock() - MOST_LAG_SECONDS)
+                    yield from self._release(t)
+                    yield Clock(t)
+                case Button() | Tap():
+                    self._held.append(message)
+                    yield from self._release(message.t - MOST_LAG_SECONDS)
+                    if isinstance(message, Button):
+                        self.health.remind()
+                case _:
+                    if isinstance(message, Speech):
+                        yield from self._release(message.t)
+                        self.health.observe(message)
+                    yield message
+            yield from self._upkeep(self.inbox.clock())
+        self.watchdog.stopping()
+        self.listener.worker.stop()
+        yield from (m for m in iter(lambda: self.inbox.take(0), None) if isinstance(m, Event))
+        yield from self._held
 
-    def news(self, now: float) -> Iterator[Announcement]:
-        for fault, probe in self._probes.items():
+    def _release(self, until: float) -> Iterator[Button | Tap]:
+        held = self._held
+        while held and (held[0].t <= until or not self.must_wait(held[0].t)):
+            yield held.popleft()
+
+    def _upkeep(self, now: float) -> Iterator[Announcement]:
+        for fault, probe in self.probes.items():
             self.health.report(fault, probe(), now)
         yield from self.health.news(now)
-        if self._power_off_by is not None and (self._voice.quiet or now > self._power_off_by):
+        if self._power_off_by is not None and (self.voice.quiet or now > self._power_off_by):
             self._power_off_by = None
             if not power_off():  # every decision is on the disk by now
                 yield Announcement(CANNOT_POWER_OFF)
-        if all(worker.busy_seconds < HUNG_SECONDS for worker in self._workers):
+        if all(worker.busy_seconds < HUNG_SECONDS for worker in self.workers):
             self.watchdog.feed()
-
-
-def live_inputs(
-    inbox: Inbox, listener: Listener, upkeep: Upkeep, must_wait: Callable[[float], bool]
-) -> Iterator[Input]:
-    """A press or a tap is ahead of hearing. One that `must_wait` is held until all speech before
-    it has been heard."""
-    held: deque[Button | Tap] = deque()
-
-    def release(until: float) -> Iterator[Button | Tap]:
-        while held and (held[0].t <= until or not must_wait(held[0].t)):
-            yield held.popleft()
-
-    upkeep.watchdog.ready()
-    while True:
-        heard_until = listener.heard_until  # read first: its events are then in the inbox
-        match message := inbox.take(TICK_SECONDS):
-            case Order.STOP:
-                break
-            case Order.POWER_OFF:
-                yield upkeep.power_off(inbox.clock())
-            case Exception():
-                raise message
-            case None:
-                t = max(heard_until, inbox.clock() - MOST_LAG_SECONDS)
-                yield from release(t)
-                yield Clock(t)
-            case Button() | Tap():
-                held.append(message)
-                yield from release(message.t - MOST_LAG_SECONDS)
-                if isinstance(message, Button):
-                    upkeep.health.remind()
-            case _:
-                if isinstance(message, Speech):
-                    yield from release(message.t)
-                    upkeep.health.observe(message)
-                yield message
-        yield from upkeep.news(inbox.clock())
-    upkeep.watchdog.stopping()
-    listener.worker.stop()
-    while (message := inbox.take(0)) is not None:
-        if isinstance(message, Event):
-            yield message
-    yield from held

@@ -2,7 +2,7 @@
 
 import queue
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Self
 
@@ -12,6 +12,7 @@ import soxr
 from companion.audio import portaudio
 from companion.audio.channels import ChannelChooser
 from companion.audio.levels import MuteDetector
+from companion.base.errors import MachineFault
 from companion.base.samples import RATE, Samples
 
 MOST_WAITING_BLOCKS = 8 * portaudio.BLOCKS_A_SECOND  # further behind than this, sound is lost
@@ -72,6 +73,15 @@ class Microphone:
             if len(block):
                 held_back = len(block) + self._resampler.delay()
                 return self._steady(arrived - held_back / RATE, len(block) / RATE), block
+
+    def blocks(self, seconds: float) -> Iterator[tuple[float, Samples]]:
+        """From now on, for a command that ends if the microphone does."""
+        self.discard_backlog()
+        while seconds > 0:
+            if (block := self.read(2 * portaudio.STALL_SECONDS)) is None:
+                raise MachineFault("the microphone has stopped. Plug it in again.")
+            seconds -= len(block[1]) / RATE
+            yield block
 
     def discard_backlog(self) -> None:
         with suppress(queue.Empty):

@@ -35,7 +35,6 @@ CARDS_TO_SAY = ("spar fem", "hjerter dame", "kløver åtte")
 CARD_SECONDS = 8.0
 CLIPPED_SHARE = 0.001
 FAINT_SPEECH_DBFS = -45.0
-_STALL_SECONDS = 3.0
 _LEVEL_CURE = "Set the capture level with `alsamixer` (F6 picks the card, F4 the input)"
 
 
@@ -95,7 +94,6 @@ def hearing(checkup: Checkup) -> Iterator[Finding]:
     ear = checkup.ear
     with Microphone(checkup.settings.input) as source:
         for card in CARDS_TO_SAY:
-            source.discard_backlog()
             checkup.tell(f"Say: {card}")
             heard, wanted = _next_phrase(checkup, source, ear), parse(card)
             if heard and wanted and heard.meanings == wanted.meanings:
@@ -120,12 +118,9 @@ def _metered(
 ) -> Generator[tuple[float, Samples], None, None]:
     live = Live(console=checkup.console, transient=True) if checkup.console else None
     with live or nullcontext():
-        while seconds > 0:
-            if (block := source.read(_STALL_SECONDS)) is None:
-                raise MachineFault("the microphone delivers no sound. Plug it in again.")
+        for block in source.blocks(seconds):
             if live:
                 live.update(Text(" " * 22) + meter(dbfs(block[1])))
-            seconds -= len(block[1]) / RATE
             yield block
 
 

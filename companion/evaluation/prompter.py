@@ -1,6 +1,5 @@
 """Prompts for phrases, and saves them as clips with a manifest."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from companion.evaluation.clips import ClipFolder, Prompt, prompts
 from companion.evaluation.manifest import NOISE
 from companion.hearing import shipped
 from companion.hearing.first_opinion import FirstOpinion
-from companion.hearing.sound import RATE, RecentSound, Samples, Span
+from companion.hearing.sound import RecentSound, Samples, Span
 from companion.hearing.speech_model import SpeechModel
 from companion.settings import Settings
 from companion.terminal.lines import print_json
@@ -56,25 +55,13 @@ class _Recorder:
         self._vosk = vosk
         self._sound = RecentSound()
 
-    def _blocks(self, seconds: float) -> Iterator[Samples]:
-        self._microphone.discard_backlog()
-        last_sound, count = time.monotonic(), 0
-        while count < seconds * RATE:
-            if block := self._microphone.read(0.5):
-                last_sound, count = time.monotonic(), count + len(block[1])
-                yield block[1]
-            elif time.monotonic() - last_sound > _PATIENCE_S:
-                raise MachineFault(
-                    "The microphone has stopped. Plug it in again, and run this again."
-                )
-
     def room(self) -> Samples:
-        return np.concatenate(list(self._blocks(_ROOM_S)))
+        return np.concatenate([block for _, block in self._microphone.blocks(_ROOM_S)])
 
     def phrase(self) -> Samples | None:
         asked_at = self._sound.now
         spans: list[Span] = []
-        for block in self._blocks(_LONGEST_S):
+        for _, block in self._microphone.blocks(_LONGEST_S):
             self._sound.add(block)
             paused, utterance = self._vosk.feed(block)
             if utterance and utterance.span.seconds > _SHORTEST_SPEECH_S:

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Self
 
 from companion.audio.loudspeaker import Loudspeaker
 from companion.audio.sound import Sound
@@ -57,13 +56,6 @@ class Voice:
         self._last_begun: float | None = None
         self._made: tuple[Piece, Sound] | None = None
         self._sounding: tuple[Piece, int] | None = None  # and in which opening of the loudspeaker
-
-    def __enter__(self) -> Self:
-        self.worker.__enter__()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.worker.stop()
 
     @property
     def quiet(self) -> bool:

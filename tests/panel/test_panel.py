@@ -10,7 +10,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.base.errors import MachineFault
 from companion.events.actions import Signal
-from companion.panel import Light, open_panel, pins, power_off
+from companion.panel import Light, open_panel, pins
 from companion.panel.buzzer import LET_GO, MOST_NOTES_WAITING, TUNES, Buzzer, Note
 from companion.settings import PanelSettings
 
@@ -213,13 +213,3 @@ def test_an_active_low_buzzer_needs_its_line_in_config_txt(monkeypatch, tmp_path
         pins.BOOT_CONFIG.write_text(f"[all]\r\n{text}\r\n")
         assert pins.lacks_boot_line(wiring) == lacks
         assert not pins.lacks_boot_line(PanelSettings())
-
-
-def test_power_off_is_only_a_request_and_only_in_the_service(monkeypatch, tmp_path):
-    monkeypatch.delenv("OLSEN_POWER_OFF_FILE", raising=False)
-    assert not power_off()
-    monkeypatch.setenv("OLSEN_POWER_OFF_FILE", str(tmp_path / "absent/request"))
-    assert not power_off()
-    monkeypatch.setenv("OLSEN_POWER_OFF_FILE", str(tmp_path / "request"))
-    assert power_off()
-    assert (tmp_path / "request").exists()

@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from companion.app.watchdog import Watchdog
+from companion.app.systemd import Watchdog, power_off
 
 
 @pytest.fixture(params=["path", "abstract"])
@@ -70,3 +70,13 @@ def test_outside_systemd_no_socket_is_made(monkeypatch):
     watchdog.ready()
     watchdog.feed()
     assert not watchdog.under_systemd
+
+
+def test_power_off_is_only_a_request_and_only_in_the_service(monkeypatch, tmp_path):
+    monkeypatch.delenv("OLSEN_POWER_OFF_FILE", raising=False)
+    assert not power_off()
+    monkeypatch.setenv("OLSEN_POWER_OFF_FILE", str(tmp_path / "absent/request"))
+    assert not power_off()
+    monkeypatch.setenv("OLSEN_POWER_OFF_FILE", str(tmp_path / "request"))
+    assert power_off()
+    assert (tmp_path / "request").exists()

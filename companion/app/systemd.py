@@ -1,9 +1,10 @@
-"""Tells systemd that the service is ready and still working (the sd_notify protocol)."""
+"""What the service tells systemd: that it is ready, still works, or wants a shutdown."""
 
 import os
 import socket
 import time
 from contextlib import suppress
+from pathlib import Path
 
 FEEDS_PER_TIMEOUT = 4
 LONGEST_INTERVAL = 2.0
@@ -47,3 +48,19 @@ def _feeding_interval() -> float:
     if not microseconds.isdecimal():
         return LONGEST_INTERVAL
     return min(LONGEST_INTERVAL, int(microseconds) / 1e6 / FEEDS_PER_TIMEOUT)
+
+
+def power_off() -> bool:
+    """Asks for a shutdown, and says whether the request was made.
+
+    Only the installed service is given the file's name, and olsen-power-off.path acts on it as
+    root. The file is under /run, so a request cannot outlive the shutdown that it caused.
+    """
+    request = os.environ.get("OLSEN_POWER_OFF_FILE")
+    if not request:
+        return False
+    try:
+        Path(request).touch()
+    except OSError:
+        return False
+    return True
