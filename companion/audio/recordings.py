@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 LOWEST_RATE = 4000
 _BLOCK_S = 0.5
-_BLOCKS_AHEAD = 16  # so that the channel is chosen before its first word is passed on
+_BLOCKS_AHEAD = 30  # so that the channel is chosen before its first word is passed on
 _CURE = "Give a WAV, FLAC, Ogg, MP3 or M4A recording."
 _COPY_AGAIN = "Copy or record it again."
 _STATE_THEIR_LENGTH = ("flac", "aiff", "mov")  # for the others, FFmpeg may estimate it

@@ -102,7 +102,8 @@ def player_name(state: TableState, player: int) -> str:
 
 def summary(state: TableState) -> str:
     if state.phase is Phase.SETUP:
-        return "waiting for a game to be set up"
+        named = ", ".join(map(printable, filter(None, state.preferences.names)))
+        return "waiting for a game to be set up" + (f" for {named}" if named else "")
     if state.phase is Phase.RESTING:
         return "resting; the button wakes it"
     if state.phase is Phase.OVER:
@@ -114,5 +115,6 @@ def summary(state: TableState) -> str:
     if state.top and state.suit != state.top.suit:
         parts.append(f"{state.suit or 'an unknown suit'} in force")
     if state.turn:
-        parts.append(f"{player_name(state, state.turn)} to move")
+        doubt = "" if state.turn_is_sure else "probably "
+        parts.append(f"{doubt}{player_name(state, state.turn)} to move")
     return ", ".join(parts)

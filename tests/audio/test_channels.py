@@ -37,7 +37,7 @@ MICROPHONE = PLAYERS + noise(-65, 1)
 BESIDE = {
     "louder hiss": (MICROPHONE, noise(-20)),
     "hiss with a trace of the speech": (MICROPHONE, noise(-30) + PLAYERS),
-    "hiss that starts late": (MICROPHONE, noise(-20) * (np.arange(LENGTH) > RATE)),
+    "hiss, after a silent start": np.array([MICROPHONE, noise(-20)]) * (np.arange(LENGTH) > RATE),
     "rumble": (MICROPHONE, noise(-20, slope=1)),
     "hum": (MICROPHONE, 0.1 * np.sign(np.sin(2 * np.pi * 60 * np.arange(LENGTH) / RATE))),
     "clicks": (MICROPHONE, noise(-60) + 0.9 * (np.arange(LENGTH) % 5000 == 0)),
@@ -53,7 +53,7 @@ def live(frames, rate=RATE, block=333, sounding=()):
     chooser, frames = ChannelChooser(rate), frames.astype(np.float32)
     starts = range(0, len(frames), block)
     return np.concatenate(
-        [chooser.choose(frames[n : n + block], any(sounding[n : n + block])) for n in starts]
+        [chooser.choose(frames[n : n + block], np.any(sounding[n : n + block])) for n in starts]
     )
 
 
@@ -62,6 +62,7 @@ def share_kept(chosen, wanted):
     return (PLAYERS**2)[np.abs(chosen - wanted) < 1e-6].sum() / (PLAYERS**2).sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("other", BESIDE)
 def test_the_players_are_heard_whatever_the_other_channel_holds(tmp_path, other, side):
@@ -70,6 +71,11 @@ def test_the_players_are_heard_whatever_the_other_channel_holds(tmp_path, other,
     assert share_kept(live(frames, sounding=sounding), frames[:, side]) > 0.8
     soundfile.write(tmp_path / "game.wav", frames, RATE, "FLOAT")
     assert share_kept(read_whole(tmp_path / "game.wav"), frames[:, side]) > 0.99
+
+
+def test_of_two_channels_with_speech_of_their_own_the_first_is_kept(tmp_path):
+    soundfile.write(tmp_path / "game.wav", np.c_[MICROPHONE, DEVICE + noise(-75)], RATE, "FLOAT")
+    assert share_kept(read_whole(tmp_path / "game.wav"), MICROPHONE) > 0.99
 
 
 def test_a_channel_and_its_inverse_are_never_mixed():

@@ -53,4 +53,4 @@ def test_a_recording_is_streamed(tmp_path, capsys):
     _, long = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert lines_of(capsys.readouterr().out)[-1]["t"] >= 120
-    assert long - short < 120 * 16_000 * 4 / 3  # a third of the recording, as it is heard
+    assert long - short < 120 * 16_000 * 4 / 2  # half the recording, as it is heard

@@ -44,7 +44,7 @@ class Hub(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             while True:
                 self.wfile.write(bytes(size))
-                time.sleep(pause)
+                threading.Event().wait(pause)
 
     def log_message(self, *_):
         pass

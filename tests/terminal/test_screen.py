@@ -39,3 +39,8 @@ def test_it_does_not_tell_on_a_forgotten_call():
 
 def test_a_name_stays_text():
     assert "[red]Åse [2J" in picture(STATE)
+
+
+def test_doubt_about_the_turn_is_shown():
+    assert "probably Ola" in picture(replace(STATE, turn_is_sure=False))
+    assert "probably" not in picture(STATE)
