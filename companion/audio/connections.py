@@ -16,8 +16,7 @@ from companion.base.worker import Worker
 
 LOOK_SECONDS = 0.25
 RETRY_SECONDS = 0.5
-# A new card shows in /dev/snd at once. Other devices are found only by restarting PortAudio, which
-# is done ever more rarely, since it makes a gap in the sound.
+# A new card shows in /dev/snd at once. Other devices must be searched for, ever more rarely.
 SEARCH_SECONDS = 2.0
 SLOWEST_SEARCH_SECONDS = 8.0
 SLOWEST_SEARCH_WITH_CARDS_SECONDS = 30.0
@@ -104,27 +103,28 @@ class Connections:
             self._lose_microphone(f"the microphone {stream.name!r} has stopped. Plug it in again.")
 
     def _rescan_is_due(self, now: float) -> bool:
-        cards = portaudio.sound_cards()
         if self._cards is None:  # the list from before the models loaded is old by now
             return True
-        deaf = self.microphone_fault and not self.microphone
-        if not (deaf or self.loudspeaker_fault or (cards and self._is_soundless())):
-            self._searched, self._search_seconds = now, SEARCH_SECONDS
-        if cards == self._cards and now - self._searched < self._search_seconds:
-            self._wanted_since = None
+        cards = portaudio.sound_cards()
+        plugged = cards != self._cards
+        if not (plugged or self.microphone_fault or self.mute_fault or self.loudspeaker_fault):
+            self._searched, self._search_seconds, self._wanted_since = now, SEARCH_SECONDS, None
+        elif self._wanted_since is None and (plugged or self._search(now, bool(cards))):
+            self._wanted_since = now
+        if self._wanted_since is None:
             return False
-        self._wanted_since = self._wanted_since or now
-        overdue = now - self._wanted_since > MOST_WAIT_FOR_QUIET_SECONDS
-        if not (self.quiet() or (overdue and (deaf or cards != self._cards))):
+        return self.quiet() or now - self._wanted_since > MOST_WAIT_FOR_QUIET_SECONDS
+
+    def _search(self, now: float, has_cards: bool) -> bool:
+        """Whether a restart may bring back what is missing. An unplugged card may give zeros."""
+        soundless = bool(self.microphone_fault or self.mute_fault)
+        deaf = soundless and (has_cards or not self.microphone)
+        if not (deaf or self.loudspeaker_fault) or now - self._searched < self._search_seconds:
             return False
         slowest = SEARCH_SECONDS if deaf else SLOWEST_SEARCH_SECONDS
-        slowest = SLOWEST_SEARCH_WITH_CARDS_SECONDS if cards else slowest
-        self._search_seconds = min(2 * self._search_seconds, slowest)
-        return True
-
-    def _is_soundless(self) -> bool:
-        """An unplugged card may go on giving zeros."""
-        return bool(self.microphone_fault or self.mute_fault)
+        slowest = SLOWEST_SEARCH_WITH_CARDS_SECONDS if has_cards else slowest
+        self._searched, self._search_seconds = now, min(2 * self._search_seconds, slowest)
+        return deaf or portaudio.rescan_would_find_loudspeaker(self.loudspeaker.name)
 
     def _connect_loudspeaker(self) -> None:
         microphone = self.microphone

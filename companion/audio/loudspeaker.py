@@ -30,14 +30,14 @@ class Loudspeaker:
         self.volume = 7
         self.stream: portaudio.Stream | None = None
         self.openings = 0  # a new one has lost whatever was sounding
-        self._name = name
+        self.name = name
         self._speech, self._signal = _Track(), _Track()
         self._sounded = -math.inf
 
     def open(self) -> portaudio.Stream:
         """Raises `portaudio.NoDevice`."""
         self.close()
-        stream = portaudio.open_stream("output", self._name, self._fill)
+        stream = portaudio.open_stream("output", self.name, self._fill)
         stream.start()
         self.openings += 1
         self.stream = stream

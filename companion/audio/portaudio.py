@@ -5,6 +5,7 @@ import ctypes
 import os
 import platform
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -154,6 +155,11 @@ def rescan() -> None:
         library()._lib.Pa_Initialize()
 
 
+def rescan_would_find_loudspeaker(name: str) -> bool:
+    """Asks a process of its own, so that the microphone is not disturbed in vain."""
+    return _succeeds([sys.executable, "-P", "-m", __name__, name], timeout=10)
+
+
 def sound_cards() -> list[tuple[str, bool]]:
     """A cheap sign of something plugged in or out. Access is granted a moment after the node."""
     return sorted((node.name, os.access(node, os.W_OK)) for node in CARD_NODES.glob("pcm*"))
@@ -171,7 +177,7 @@ def open_stream(direction: Direction, name: str, callback: Callable[[Samples], N
     """Opens the best device in the first format that it accepts. The caller starts the stream."""
     refusal, busy = "", False
     with _lock:
-        for choice in rank(devices(), direction, name, library().default.device[direction]):
+        for choice in _choices(direction, name):
             for rate, channels in _formats(choice):
                 try:
                     return Stream(choice, rate, channels, callback)
@@ -179,6 +185,10 @@ def open_stream(direction: Direction, name: str, callback: Callable[[Samples], N
                     refusal = refusal or f"{choice.device.name!r} will not open ({error.args[0]})"
                     busy = busy or _DEVICE_UNAVAILABLE in error.args
     raise (DeviceBusy if busy else NoDevice)(_explain(direction, name, refusal))
+
+
+def _choices(direction: Direction, name: str) -> list[Choice]:
+    return rank(devices(), direction, name, library().default.device[direction])
 
 
 def _formats(choice: Choice) -> Iterator[tuple[int, int]]:
@@ -202,11 +212,13 @@ def _explain(direction: Direction, name: str, refusal: str) -> str:
 
 @cache
 def _service_runs() -> bool:
-    if "NOTIFY_SOCKET" in os.environ:  # this is the service
-        return False
+    is_this = "NOTIFY_SOCKET" in os.environ
+    return not is_this and _succeeds(["systemctl", "is-active", "--quiet", "olsen.service"], 2)
+
+
+def _succeeds(command: list[str], timeout: float) -> bool:
     try:
-        ask = ["systemctl", "is-active", "--quiet", "olsen.service"]
-        return subprocess.run(ask, capture_output=True, timeout=2).returncode == 0
+        return subprocess.run(command, capture_output=True, timeout=timeout).returncode == 0
     except (OSError, subprocess.TimeoutExpired):
         return False
 
@@ -219,3 +231,7 @@ def _silence_c_libraries() -> None:
         libc.fopen.restype = ctypes.c_void_p
         if nowhere := libc.fopen(os.devnull.encode(), b"we"):
             ctypes.c_void_p.in_dll(libc, "stderr").value = nowhere
+
+
+if __name__ == "__main__":
+    sys.exit(not _choices("output", sys.argv[1]))

@@ -139,6 +139,21 @@ def test_a_missing_loudspeaker(room, pins, speeches):
     listen(TWO_PLAYERS, play)
 
 
+def test_the_search_for_a_loudspeaker_leaves_the_microphone_open(room, pins, monkeypatch):
+    room.name_devices(MICROPHONE)
+    searches, search = [], portaudio.rescan_would_find_loudspeaker
+    monkeypatch.setattr(
+        portaudio, search.__name__, lambda name: searches.append(search(name)) or searches[-1]
+    )
+
+    def play(_):
+        stream = room.pactl("list", "short", "source-outputs")
+        wait_until(lambda: len(searches) > 1, "two searches")
+        assert room.pactl("list", "short", "source-outputs") == stream != ""
+
+    listen([], play)
+
+
 @pytest.fixture
 def quick_button(tmp_path):
     settings = tmp_path / "settings.toml"
