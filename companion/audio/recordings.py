@@ -30,9 +30,10 @@ _BLOCK_S = 0.5
 _BLOCKS_AHEAD = 30  # so that the channel is chosen before its first word is passed on
 _CURE = "Give a WAV, FLAC, Ogg, MP3 or M4A recording."
 _COPY_AGAIN = "Copy or record it again."
-_STATE_THEIR_LENGTH = ("flac", "aiff", "mov")  # for the others, FFmpeg may estimate it
+_STATE_THEIR_LENGTH = ("flac", "aiff", "mov", "matroska")  # for the others, FFmpeg may estimate it
 # A program that writes to a pipe cannot know the length, and puts a huge one in the header.
 _UNKNOWN_LENGTH = 0x7FFF0000
+_WAV = re.compile(rb"RIFF....WAVE", re.DOTALL)
 _MP3_SIZE = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f]....(....)", re.DOTALL)
 _OGG_FIRST_PAGE, _OGG_LAST_PAGE = 2, 4
 
@@ -118,22 +119,21 @@ def _frames(path: Path) -> Iterator["AudioFrame"]:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise BadInput(f"{path} is empty. {_CURE}")
-            for part, options in _parts(file) if file.seekable() else [(file, {})]:
-                yield from _decoded(part, options, path)
+            for part in _parts(file) if file.seekable() else [file]:
+                yield from _decoded(part, path)
     except EOFError:
         raise BadInput(f"{path} is cut off before its end. {_COPY_AGAIN}") from None
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the name and path.") from error
 
 
-def _decoded(file: BinaryIO, options: dict[str, str], path: Path) -> Iterator["AudioFrame"]:
+def _decoded(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:
     import av
 
+    # With no protocol allowed, a playlist cannot make it open another file or the network.
+    options = {"protocol_whitelist": "none", "ignore_length": "1"}
     try:
-        # With no protocol allowed, a playlist cannot make it open another file or the network.
-        container = av.open(
-            file, "r", options=options | {"protocol_whitelist": "none"}, metadata_errors="ignore"
-        )
+        container = av.open(file, "r", options=options, metadata_errors="ignore")
     except (av.FFmpegError, OSError) as error:
         raise BadInput(f"{path} is not audio that can be read, or is damaged. {_CURE}") from error
     with container:
@@ -147,6 +147,8 @@ def _decoded(file: BinaryIO, options: dict[str, str], path: Path) -> Iterator["A
                         seconds += frame.samples / frame.rate
                         yield frame
             stated = float((stream.duration or 0) * (stream.time_base or 0))
+            if not stated and len(container.streams) == 1:
+                stated = (container.duration or 0) / av.time_base
             whole = seconds > stated - 0.2 or not kind.startswith(_STATE_THEIR_LENGTH)
         except av.FFmpegError:
             whole = False
@@ -154,39 +156,47 @@ def _decoded(file: BinaryIO, options: dict[str, str], path: Path) -> Iterator["A
         raise BadInput(f"{path} is cut off or damaged: it has {seconds:.1f} s. {_COPY_AGAIN}")
 
 
-def _parts(file: BinaryIO) -> Iterator[tuple[BinaryIO, dict[str, str]]]:
-    """What to give FFmpeg, and its options. Raises EOFError where the framing shows that the end
-    is missing, since FFmpeg would read such a file without a word."""
+def _parts(file: BinaryIO) -> Iterator[BinaryIO]:
+    """What to give FFmpeg, one after the other. Raises EOFError where the framing shows that the
+    end is missing, since FFmpeg would read such a file without a word."""
     size, head = os.fstat(file.fileno()).st_size, file.read(1 << 16)
     if head.startswith(b"OggS"):
-        for start, end in _ogg_links(file, size):
-            file.seek(start)
-            yield io.BufferedReader(_UpTo(file, end)), {}
-        return
-    is_wav = head.startswith(b"RIFF") and head[8:12] == b"WAVE"
-    options = {"ignore_length": "1"} if is_wav and _outgrew_its_header(file, size) else {}
-    if (
-        not is_wav
-        and (stated := _MP3_SIZE.search(head))
-        and size < 0.98 * int.from_bytes(stated[1])
-    ):
+        links = _ogg_links(file, size)
+    elif _WAV.match(head):
+        links = _wav_links(file, size)
+    elif (stated := _MP3_SIZE.search(head)) and size < 0.98 * int.from_bytes(stated[1]):
         raise EOFError
-    file.seek(0)
-    yield file, options
+    else:
+        file.seek(0)
+        yield file
+        return
+    for start, end in links:
+        file.seek(start)
+        yield io.BufferedReader(_UpTo(file, end))
 
 
-def _outgrew_its_header(wav: BinaryIO, size: int) -> bool:
-    """As when a recorder lost its power. Tags may rightly follow the sound."""
-    wav.seek(12)
-    while len(header := wav.read(8)) == 8:
-        name, length = struct.unpack("<4sI", header)
-        if name == b"data" and size - wav.tell() < length < _UNKNOWN_LENGTH:
-            raise EOFError
-        wav.seek(length + length % 2, os.SEEK_CUR)
-        if name == b"data":
-            name, length = struct.unpack("<4sI", wav.read(8).ljust(8, b"\0"))
-            return not (re.fullmatch(rb"[\w ]{4}", name) and wav.tell() + length <= size + 1)
-    raise EOFError
+def _wav_links(file: BinaryIO, size: int) -> list[tuple[int, int]]:
+    """Each ends with its sound. That goes on to the end of the file unless tags or another WAV
+    follow it, since a recorder that loses its power leaves too small a length in the header."""
+    links: list[tuple[int, int]] = []
+    start, at = 0, 12
+    while at + 8 <= size:
+        file.seek(at)
+        name, length = struct.unpack("<4sI", file.read(8))
+        end, at = at + 8 + length, at + 8 + length + length % 2
+        if name == b"RIFF":
+            start, at = end - length - 8, end - length + 4
+        elif name == b"data":
+            if size < end and length < _UNKNOWN_LENGTH:
+                raise EOFError
+            file.seek(at)
+            name, length = struct.unpack("<4sI", file.read(8).ljust(8, b"\0"))
+            if not (re.fullmatch(rb"[\w ]{4}", name) and at + length < size):
+                return [*links, (start, size)]
+            links.append((start, end))
+    if not links:
+        raise EOFError
+    return links
 
 
 def _ogg_links(file: BinaryIO, size: int) -> list[tuple[int, int]]:

@@ -84,6 +84,7 @@ AS_PEOPLE_HAVE_THEM = {
     "piped MP3 with a variable rate": [("mp3", "mp3", 48000, "mono", Pipe)],
     "joined MP3": [("mp3", "mp3")] * 2,
     "joined MP3 of two kinds": [("mp3", "mp3"), ("mp3", "mp3", 22050, "stereo")],
+    "joined WAV": [("wav", "pcm_s16le"), ("wav", "pcm_s24le", 44100, "stereo")],
     "chained Ogg": [("ogg", "libopus")] * 2,
     "chained Ogg of two kinds": [("ogg", "libopus"), ("ogg", "libopus", 24000, "stereo")],
 }
