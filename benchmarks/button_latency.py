@@ -16,7 +16,7 @@ from gpiozero import Device, DigitalInputDevice, OutputDevice
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from benchmarks.virtual_room import DEMO, Printed, listen, virtual_room, wait_until
-from companion.app.ear import hear_blocks
+from companion.app.ear import build_ear, hear_blocks
 from companion.audio.recordings import read_blocks
 from companion.hearing.ear import Ear
 from companion.referee.thresholds import ONE_KNOCK
@@ -60,7 +60,7 @@ def main() -> None:
     pins = Device.pin_factory = MockFactory(pin_class=TimedPin)
     button, buzzer = DigitalInputDevice(SPARE_BUTTON, pull_up=True), OutputDevice(SPARE_BUZZER)
     button.when_activated, button.when_deactivated = buzzer.on, buzzer.off
-    ear = Ear(settings.models_dir)
+    ear = build_ear(settings)
     delays: dict[str, list[float]] = {"olsen listen": [], "gpiozero alone": []}
 
     def play(printed: Printed) -> None:

@@ -18,9 +18,8 @@ from pathlib import Path
 from benchmarks.virtual_room import DEMO, DEVICES, OLSEN, Room, virtual_room
 from companion.audio.recordings import read_whole
 from companion.audio.sound import FULL_SCALE, Sound
-from companion.hearing import encoder
+from companion.base.samples import RATE
 from companion.hearing.shipped import VOSK_MODEL
-from companion.hearing.sound import RATE
 from companion.settings import Settings
 from companion.voice.piper import installed_voice
 
@@ -87,9 +86,7 @@ def main() -> None:
         ("on", "piper", []),
     ):
         name = f"second opinion {second}, {' '.join([voice, *view])}"
-        if (second == "on" and not encoder.is_installed(models)) or (
-            voice == "piper" and not installed_voice(models)
-        ):
+        if voice == "piper" and not installed_voice(models):
             print(f"{name}: not installed")
             continue
         with virtual_room() as room, tempfile.TemporaryDirectory() as state:
