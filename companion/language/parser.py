@@ -28,7 +28,12 @@ def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
     if len(words) > MOST_WORDS:
         return None
     grammar = grammar_for(tuple(names), roll_call=True)
-    reading = reading_of(words, grammar) or _beside_other_words(words, grammar)
+    fluent = talk.without_hesitation(words)
+    reading = (
+        reading_of(words, grammar)
+        or reading_of(fluent, grammar)
+        or _beside_other_words(fluent, grammar)
+    )
     return reading and _names_as_typed(reading, text, names)
 
 
@@ -67,14 +72,13 @@ def _reading(words: Sequence[str], meanings: tuple[m.Meaning, ...]) -> Reading:
 
 def _beside_other_words(words: Words, grammar: Grammar) -> Reading | None:
     """The reading's text is the move alone, since table talk is never printed."""
+    names = {word for name in grammar.seats.values() for word in name}
     for start in range(len(words)):
-        if start and not talk.allows_a_move_after(words[:start], words[start:]):
-            continue
         parses = list(enumerate(grammar.parses(words[start:], moves_only=True), start + 1))
         for end, tags in reversed(parses):
             move, rest = words[start:end], words[end:]
             meanings = meanings_in(tags, grammar.names) if tags else ()
-            if talk.is_a_move(meanings, move, rest):
+            if meanings and talk.is_a_move(meanings, words[:start], move, rest, names):
                 return _reading(move, (*meanings, *talk.said_later(meanings, rest)))
     return None
 
@@ -85,7 +89,7 @@ def _introduction(words: Words) -> Reading | None:
             name = list(takewhile(lambda word: word not in game_words(), after))
         case _:
             return None
-    if not name and len(after) > 2:  # "jeg heter ikke det du tror"
+    if not name and (len(after) > 2 or "ikke" in after):  # "jeg heter ikke det du tror"
         return None
     said = " ".join(name[:_WORDS_IN_A_NAME] or after)
     meaning: m.Meaning = m.Introduces("" if UNKNOWN in name else said.title())

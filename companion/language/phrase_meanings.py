@@ -1,6 +1,7 @@
 """What each phrase of phrases.toml means."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from companion.events import meanings as m
 from companion.language.automaton import PHRASE, Tag, Tags
@@ -8,12 +9,17 @@ from companion.rules.cards import Card, Rank, Suit
 
 Slots = dict[str, str]
 
-_RANK_SLOTS = ("rank", "numeral", "noun", "definite", "eight")
+_RANK_SLOTS = ("rank", "ranks", "numeral", "noun", "definite", "eight")
 
 
 def meanings_in(tags: Tags, names: Sequence[str]) -> tuple[m.Meaning, ...]:
     phrases = list(_phrases(tags))
     meanings = [each for phrase, filled in phrases for each in _meanings(phrase, filled, names)]
+    meanings = [
+        meaning
+        for before, meaning in pairwise([None, *meanings])
+        if meaning != before or not _is_shouted(meaning)
+    ]
     match meanings:
         case [m.Plain.NO, move, *_] if phrases[0][0] == "no-or-sigh" and _is_sighed(move):
             return tuple(meanings[1:])
@@ -22,9 +28,13 @@ def meanings_in(tags: Tags, names: Sequence[str]) -> tuple[m.Meaning, ...]:
     return tuple(meanings)
 
 
+def _is_shouted(meaning: m.Meaning) -> bool:
+    """Said twice in one breath, it is still one move."""
+    return isinstance(meaning, m.Call) or meaning in (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
+
+
 def _is_sighed(meaning: m.Meaning) -> bool:
-    plain = (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
-    return isinstance(meaning, m.Draw | m.Call) or meaning in plain
+    return isinstance(meaning, m.Draw) or _is_shouted(meaning)
 
 
 def _phrases(tags: Tags) -> Iterator[tuple[str, list[Tag]]]:
@@ -42,7 +52,7 @@ def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[
     suits = [Suit(value) for slot, value in filled if slot == "suit"]
     match phrase:
         case "lay-suits":
-            return [m.Lay(Card(suit, Rank(slots["rank"]))) for suit in suits]
+            return [m.Lay(Card(suit, _rank(slots))) for suit in suits]
         case "meant":
             return [m.Plain.NO, m.Lay(_card(slots))]
         case "twist-with":

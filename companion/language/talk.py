@@ -1,59 +1,92 @@
-"""Whether a move with other words beside it is a move, or a part of a sentence about one."""
+"""Whether a move with other words beside it is a move, or a part of a sentence about one.
+
+The lists of words are in phrases.toml, under [talk].
+"""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Container, Sequence
+from functools import cache
+from itertools import groupby, pairwise
 
 from companion.events import meanings as m
-from companion.language.lexicon import first_names
+from companion.language.lexicon import first_names, game_words
 from companion.language.vocabulary import Words, vocabulary
 from companion.rules.cards import Rank, Suit
 
-_LIKE_A_VERB = re.compile(r".{3,}(er|es|te|et|de)")
+_NEAR = 5  # the words before a card that it is judged by
+_FINITE_VERB = re.compile(r".{3,}(er|es|te|et|de)")
 
 
-def allows_a_move_after(before: Words, after: Words) -> bool:
-    bound = any(before[-len(words) :] == words for words in vocabulary().talk["binds"])
-    return _begins(after, "afresh") and not bound and not _holds(before, "elsewhen")
+def without_hesitation(words: Words) -> Words:
+    """Without stammers, and without the small words inside: "jeg legger, eh, spar, spar fem"."""
+    text = " ".join(word for word, _ in groupby(words))
+    for hesitation in vocabulary().talk["hesitations"]:
+        text = text.replace(f" {' '.join(hesitation)} ", " ")
+    return tuple(text.split())
 
 
-def is_a_move(meanings: Sequence[m.Meaning], move: Words, rest: Words) -> bool:
-    if _holds(rest, "elsewhen") or _names_a_card(rest):
+def is_a_move(
+    meanings: Sequence[m.Meaning], before: Words, move: Words, after: Words, names: Container[str]
+) -> bool:
+    if _holds(before + move[-1:] + after, "elsewhen") or _names_a_card(after):
         return False
+    afresh = not before or (_begins(move, "afresh") and not _ends(before, "binds"))
+    has_subject = any(word in names or word in _first_names() for word in before[-_NEAR:])
+    if _names_a_card(move) and any(isinstance(meaning, m.Lay) for meaning in meanings):
+        leads_in = afresh or (not has_subject and _leads_to_a_card(before))
+        return leads_in and (not after or _holds(move, "laying") or not _goes_on(after))
     moves = [meaning for meaning in meanings if not m.answers(meaning)]
-    if any(isinstance(each, m.Lay) and each.card.suit for each in moves) and _names_a_card(move):
-        return not rest or _holds(move, "laying") or not _goes_on(rest)
-    if moves and all(map(_stands_alone, moves)):
-        is_name = rest[:1] in [(name.word,) for name in first_names()]
-        return not rest or (len(move) > 1 and is_name) or _begins(rest, "new-sentence")
-    return False
+    if not moves or not all(map(_stands_alone, moves)):
+        return False
+    leads_in = afresh or (not _ends(before, "binds") and _gives_cause(before, move, has_subject))
+    to_someone = len(move) > 1 and len(after) == 1 and after[0] in _first_names()
+    return leads_in and (not after or to_someone or _begins(after, "new-sentence"))
 
 
-def said_later(meanings: Sequence[m.Meaning], rest: Words) -> list[m.Meaning]:
+def said_later(meanings: Sequence[m.Meaning], after: Words) -> list[m.Meaning]:
     """The suit or the call in "spar åtte, og nå skal dere få ruter"."""
-    if _holds(rest, "denies") or not isinstance(last := meanings[-1], m.Lay):
+    if _holds(after, "denies") or not isinstance(last := meanings[-1], m.Lay):
         return []
-    suits = [word for word in rest if word in list(Suit)]
+    suits = [word for word in after if word in list(Suit)]
     later: list[m.Meaning] = []
     if last.card.rank is Rank.EIGHT and len(suits) == 1:
         later.append(m.Twist(Suit(suits[0])))
-    if "olsen" in rest:
-        later.append(m.Call("olsen"))
-    elif "ett" in rest and "igjen" in rest:
-        later.append(m.Call("ett-kort-igjen"))
+    if not _holds(after, "others"):
+        if "olsen" in after:
+            later.append(m.Call("olsen"))
+        elif "ett" in after and "igjen" in after:
+            later.append(m.Call("ett-kort-igjen"))
     return later
 
 
+def _leads_to_a_card(before: Words) -> bool:
+    near = before[-_NEAR:]
+    if _ends(before, "breaks"):
+        return not _names_a_card(before)
+    if _holds(near, "about") or _begins(near, "orders") or _names_a_card(before):
+        return False
+    if len(before) == 1:  # an interjection that is not listed: "bom, spar fem"
+        return before[0] not in game_words() and not _FINITE_VERB.fullmatch(before[0])
+    return ("jeg" in near or "vi" in near) and any(word.endswith("r") for word in near)
+
+
+def _gives_cause(before: Words, move: Words, has_subject: bool) -> bool:
+    """As in "ikke noe spar her, trekker" and "du glemte det, bank i bordet"."""
+    if "bordet" in move:
+        return True
+    return _holds(before, "denies") and not has_subject and not _holds(before, "others")
+
+
 def _stands_alone(meaning: m.Meaning) -> bool:
-    """ "Olsen", "ferdig" and "en til" are too common in talk to be taken from inside it."""
+    """Calls, "ferdig" and "en til" are too common in talk to be taken from inside it."""
     if isinstance(meaning, m.Draw):
         return not meaning.only_after_a_draw
     return isinstance(meaning, m.Twist) or meaning in (m.Plain.PASS, m.Plain.KNOCK)
 
 
-def _goes_on(rest: Words) -> bool:
+def _goes_on(after: Words) -> bool:
     """In Norwegian the verb comes second: "spar fem mangler", "spar fem har du"."""
-    return _begins(rest, "goes-on") or bool(_LIKE_A_VERB.fullmatch(rest[0]))
+    return _begins(after, "goes-on") or bool(_FINITE_VERB.fullmatch(after[0]))
 
 
 def _names_a_card(words: Words) -> bool:
@@ -61,8 +94,17 @@ def _names_a_card(words: Words) -> bool:
     return any(suit in slots["suit"] and rank in slots["rank"] for suit, rank in pairwise(words))
 
 
+@cache
+def _first_names() -> frozenset[str]:
+    return frozenset(name.word for name in first_names()) - game_words().keys()
+
+
 def _begins(words: Words, kind: str) -> bool:
     return any(words[: len(wording)] == wording for wording in vocabulary().talk[kind])
+
+
+def _ends(words: Words, kind: str) -> bool:
+    return any(words[-len(wording) :] == wording for wording in vocabulary().talk[kind])
 
 
 def _holds(words: Words, kind: str) -> bool:
