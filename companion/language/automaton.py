@@ -19,14 +19,17 @@ class Arc(NamedTuple):
     tag: Tag | None = None
 
 
+# The words that lead along one arc, each with its cost and tag. A slot's table is shared.
+WordTable = Mapping[str, tuple[float, Tag | None]]
 _Paths = dict[int, tuple[float, Tags]]  # the cheapest way to each state
 _Kernel = frozenset[tuple[int, float]]  # states, each with the cost that is still owed there
 
 
 @dataclass
 class Automaton:
-    word_arcs: list[list[tuple[str, Arc]]] = field(default_factory=list)
+    word_arcs: list[list[tuple[WordTable, int]]] = field(default_factory=list)
     silent_arcs: list[list[Arc]] = field(default_factory=list)
+    _starts: dict[int, _Paths] = field(default_factory=dict)
 
     def new_state(self) -> int:
         self.word_arcs.append([])
@@ -35,13 +38,15 @@ class Automaton:
 
     def parses(self, words: Iterable[str], start: int, final: int) -> Iterator[Tags | None]:
         """The best parse of the first word, of the first two, and so on while one may follow."""
-        paths = self.closure({start: (0.0, ())}, _PHRASE_COST)
+        if start not in self._starts:
+            self._starts[start] = self.closure({start: (0.0, ())}, _PHRASE_COST)
+        paths = self._starts[start]
         for word in words:
             moved: _Paths = {}
             for state, path in paths.items():
-                for label, arc in self.word_arcs[state]:
-                    if label == word:
-                        _extend(moved, path, arc, 0.0)
+                for table, target in self.word_arcs[state]:
+                    if word in table:
+                        _extend(moved, path, Arc(target, *table[word]), 0.0)
             if not moved:
                 return
             paths = self.closure(moved, _PHRASE_COST)
@@ -135,8 +140,9 @@ class LazyGraph:
         paths = self._automaton.closure({state: (owed, ()) for state, owed in kernel})
         steps: dict[str, dict[int, float]] = defaultdict(dict)
         for state, (owed, _) in paths.items():
-            for word, (target, cost, _) in self._automaton.word_arcs[state]:
-                steps[word][target] = min(owed + cost, steps[word].get(target, owed + cost))
+            for table, target in self._automaton.word_arcs[state]:
+                for word, (cost, _) in table.items():
+                    steps[word][target] = min(owed + cost, steps[word].get(target, owed + cost))
         arcs = {}
         for word, costs in sorted(steps.items()):
             paid = min(costs.values())

@@ -1,7 +1,7 @@
 """The phrases as an automaton over words, for the parser and for the recogniser's search."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 
 from companion.language import patterns
 from companion.language.automaton import (
@@ -10,9 +10,9 @@ from companion.language.automaton import (
     Automaton,
     Landmarks,
     LazyGraph,
-    Tag,
     Tags,
     WordGraph,
+    WordTable,
     minimal,
 )
 from companion.language.lexicon import first_names
@@ -56,7 +56,8 @@ class Grammar:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(word for arcs in self._whole.automaton.word_arcs for word, _ in arcs)
+        arcs = self._whole.automaton.word_arcs
+        return frozenset(word for out in arcs for table, _ in out for word in table)
 
 
 @lru_cache(maxsize=4)
@@ -66,6 +67,18 @@ def grammar_for(names: tuple[str, ...] = (), roll_call: bool = False) -> Grammar
 
 def genitive(words: Sequence[str]) -> Words:
     return (*words[:-1], words[-1].removesuffix("s") + "s")
+
+
+@cache
+def _word_table(word: str) -> WordTable:
+    return {word: (0.0, None)}
+
+
+@cache
+def _slot_table(slot: str) -> WordTable:
+    if slot == "first_name":
+        return {name.word: (FIRST_NAME_COST, (slot, name.spellings[0])) for name in first_names()}
+    return {word: (0.0, (slot, value)) for word, value in vocabulary().slots[slot].items()}
 
 
 class _Builder:
@@ -92,13 +105,11 @@ class _Builder:
         end = self.automaton.new_state() if end is None else end
         match pattern:
             case patterns.Word(text):
-                self.automaton.word_arcs[start].append((text, Arc(end)))
+                self.automaton.word_arcs[start].append((_word_table(text), end))
+            case patterns.Slot("name" | "names" as slot):
+                self._add_names(start, end, genitive if slot == "names" else tuple)
             case patterns.Slot(name):
-                for (*first, last), cost, tag in self._fillers(name):
-                    state = start
-                    for word in first:
-                        state = self._add(patterns.Word(word), state)
-                    self.automaton.word_arcs[state].append((last, Arc(end, cost, tag)))
+                self.automaton.word_arcs[start].append((_slot_table(name), end))
             case patterns.Reference(name) if name in vocabulary().phrases:
                 done = self._add(vocabulary().phrases[name], start)
                 self._link(done, Arc(end, tag=(PHRASE, name)))
@@ -131,24 +142,21 @@ class _Builder:
             for option in choice.options[plain:]:
                 self._add(option, paid, end)
 
-    def _fillers(self, slot: str) -> list[tuple[Sequence[str], float, Tag]]:
-        if slot in ("name", "names"):
-            inflect = genitive if slot == "names" else tuple
-            return [(inflect(words), 0.0, ("seat", str(n))) for n, words in self._seats.items()]
-        if slot == "first_name":
-            return [([n.word], FIRST_NAME_COST, (slot, n.spellings[0])) for n in first_names()]
-        return [([word], 0.0, (slot, value)) for word, value in vocabulary().slots[slot].items()]
+    def _add_names(self, start: int, end: int, inflect: Callable[[Words], Words]) -> None:
+        for seat, words in self._seats.items():
+            said = self._add(patterns.Series(tuple(map(patterns.Word, inflect(words)))), start)
+            self._link(said, Arc(end, tag=("seat", str(seat))))
 
     def _drop_dead_ends(self, final: int) -> None:
         """A pattern leads nowhere if it needs a name and there is none, or a loose way on."""
         word_arcs, silent_arcs = self.automaton.word_arcs, self.automaton.silent_arcs
         sources: list[list[int]] = [[] for _ in word_arcs]
         for state, (spoken, silent) in enumerate(zip(word_arcs, silent_arcs, strict=True)):
-            for target in {arc.target for _, arc in spoken} | {arc.target for arc in silent}:
+            for target in {target for _, target in spoken} | {arc.target for arc in silent}:
                 sources[target].append(state)
         alive, queue = {final}, [final]
         for state in queue:
             queue += set(sources[state]) - alive
             alive.update(sources[state])
         for arcs in word_arcs:
-            arcs[:] = [(word, arc) for word, arc in arcs if arc.target in alive]
+            arcs[:] = [(table, target) for table, target in arcs if target in alive]

@@ -11,15 +11,17 @@ from companion.language import talk
 from companion.language.grammar import Grammar, genitive, grammar_for
 from companion.language.lexicon import game_words
 from companion.language.names import sound_alike, unusable
+from companion.language.patterns import wordings
 from companion.language.phrase_meanings import meanings_in
 from companion.language.spelling import visible, words_of
-from companion.language.vocabulary import Words
+from companion.language.vocabulary import Words, vocabulary
 
 MOST_WORDS = 60  # more than anyone says in one breath
 UNKNOWN = "[unk]"  # the recogniser's word for speech that is none of ours
 
 _LONGEST_NAME = 30  # letters, as in the settings
 _WORDS_IN_A_NAME = 3
+_WORDS_IN_A_GREETING = 2
 
 
 def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
@@ -78,24 +80,32 @@ def _beside_other_words(words: Words, grammar: Grammar) -> Reading | None:
         for end, tags in reversed(parses):
             move, rest = words[start:end], words[end:]
             meanings = meanings_in(tags, grammar.names) if tags else ()
-            if meanings and talk.is_a_move(meanings, words[:start], move, rest, names):
-                return _reading(move, (*meanings, *talk.said_later(meanings, rest)))
+            if not meanings or not talk.is_a_move(meanings, words[:start], move, rest, names):
+                continue
+            # If a tail ends `move`, a shorter one takes what was said later.
+            if reading := reading_of(move + talk.said_later(meanings, rest), grammar):
+                return reading
     return None
 
 
 def _introduction(words: Words) -> Reading | None:
-    match words:
-        case ("jeg", "heter", *after) | (_, "jeg", "heter", *after) if after:
-            name = list(takewhile(lambda word: word not in game_words(), after))
-        case _:
-            return None
-    if not name and (len(after) > 2 or "ikke" in after):  # "jeg heter ikke det du tror"
+    after = _after_i_am_called(words)
+    name = tuple(takewhile(lambda word: word not in game_words(), after))[:_WORDS_IN_A_NAME]
+    if not after or (not name and (len(after) > 2 or "ikke" in after)):  # "jeg heter ikke det"
         return None
-    said = " ".join(name[:_WORDS_IN_A_NAME] or after)
-    meaning: m.Meaning = m.Introduces("" if UNKNOWN in name else said.title())
-    if name != [UNKNOWN] and (unusable(said) or len(said) > _LONGEST_NAME):
-        meaning = m.UnusableName(said[:_LONGEST_NAME].capitalize())
-    return Reading(f"jeg heter {said}".removesuffix(UNKNOWN).strip(), (meaning,))
+    if UNKNOWN in name:
+        return Reading("jeg heter", (m.Introduces(""),))
+    said = " ".join(name or after)[:_LONGEST_NAME]
+    meaning = m.UnusableName(said.capitalize()) if unusable(said) else m.Introduces(said.title())
+    return Reading(f"jeg heter {said}", (meaning,))
+
+
+def _after_i_am_called(words: Words) -> Words:
+    for start in range(_WORDS_IN_A_GREETING + 1):
+        for wording in wordings(vocabulary().parts["i-am-called"]):
+            if words[start : start + len(wording)] == wording:
+                return words[start + len(wording) :]
+    return ()
 
 
 def _names_as_typed(reading: Reading, text: str, names: Sequence[str]) -> Reading:

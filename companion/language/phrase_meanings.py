@@ -1,7 +1,6 @@
 """What each phrase of phrases.toml means."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 
 from companion.events import meanings as m
 from companion.language.automaton import PHRASE, Tag, Tags
@@ -14,12 +13,11 @@ _RANK_SLOTS = ("rank", "ranks", "numeral", "noun", "definite", "eight")
 
 def meanings_in(tags: Tags, names: Sequence[str]) -> tuple[m.Meaning, ...]:
     phrases = list(_phrases(tags))
-    meanings = [each for phrase, filled in phrases for each in _meanings(phrase, filled, names)]
-    meanings = [
-        meaning
-        for before, meaning in pairwise([None, *meanings])
-        if meaning != before or not _is_shouted(meaning)
-    ]
+    meanings: list[m.Meaning] = []
+    for phrase, filled in phrases:
+        for meaning in _meanings(phrase, filled, names):
+            if meanings[-1:] != [meaning] or not _is_shouted(meaning):
+                meanings.append(meaning)
     match meanings:
         case [m.Plain.NO, move, *_] if phrases[0][0] == "no-or-sigh" and _is_sighed(move):
             return tuple(meanings[1:])
@@ -55,9 +53,11 @@ def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[
             return [m.Lay(Card(suit, _rank(slots))) for suit in suits]
         case "meant":
             return [m.Plain.NO, m.Lay(_card(slots))]
+        case "out-with":
+            return [m.Lay(_card(slots)), m.Plain.OUT]
         case "twist-with":
             return [m.Lay(Card(suits[1] if suits[1:] else None, Rank.EIGHT)), m.Twist(suits[0])]
-        case "introduces" | "first-only":
+        case "introduces" | "one-name":
             parts = (names[int(value) - 1] if slot == "seat" else value for slot, value in filled)
             return [m.Introduces(" ".join(parts))]
         case "unusable":
@@ -96,7 +96,6 @@ _MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
     "lay-eight": lambda s: m.Lay(_card(s)),
     "first-card": lambda s: m.Lay(_card(s)),
     "any-eight": lambda s: m.Lay(Card(None, Rank.EIGHT)),
-    "the-eight": lambda s: m.Lay(Card(None, Rank.EIGHT)),
     "several": _several,
     "several-with-top": _several,
     "name-suit": lambda s: m.Twist(Suit(s["suit"])),

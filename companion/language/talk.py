@@ -1,6 +1,6 @@
 """Whether a move with other words beside it is a move, or a part of a sentence about one.
 
-The lists of words are in phrases.toml, under [talk].
+The lists of words are in talk.toml.
 """
 
 import re
@@ -14,7 +14,8 @@ from companion.language.vocabulary import Words, vocabulary
 from companion.rules.cards import Rank, Suit
 
 _NEAR = 5  # the words before a card that it is judged by
-_FINITE_VERB = re.compile(r".{3,}(er|es|te|et|de)")
+_CALLS = (("olsen",), ("ett", "kort", "igjen"))
+_FINITE_VERB = re.compile(r"(?!.*(mor|far|bror)$)(.{3,}r|.{3,}(es|te|et|de))")
 
 
 def without_hesitation(words: Words) -> Words:
@@ -43,31 +44,29 @@ def is_a_move(
     return leads_in and (not after or to_someone or _begins(after, "new-sentence"))
 
 
-def said_later(meanings: Sequence[m.Meaning], after: Words) -> list[m.Meaning]:
-    """The suit or the call in "spar åtte, og nå skal dere få ruter"."""
+def said_later(meanings: Sequence[m.Meaning], after: Words) -> Words:
+    """The suit or the call in "spar åtte, og nå skal dere få ruter", in its plain words."""
     if _holds(after, "denies") or not isinstance(last := meanings[-1], m.Lay):
-        return []
-    suits = [word for word in after if word in list(Suit)]
-    later: list[m.Meaning] = []
-    if last.card.rank is Rank.EIGHT and len(suits) == 1:
-        later.append(m.Twist(Suit(suits[0])))
-    if not _holds(after, "others"):
-        if "olsen" in after:
-            later.append(m.Call("olsen"))
-        elif "ett" in after and "igjen" in after:
-            later.append(m.Call("ett-kort-igjen"))
-    return later
+        return ()
+    suits = tuple(word for word in after if word in list(Suit))
+    twist = suits if last.card.rank is Rank.EIGHT and len(suits) == 1 else ()
+    calls = [call for call in _CALLS if set(call) - {"kort"} <= set(after)]
+    return twist + (calls[0] if calls and not _holds(after, "others") else ())
 
 
 def _leads_to_a_card(before: Words) -> bool:
-    near = before[-_NEAR:]
-    if _ends(before, "breaks"):
-        return not _names_a_card(before)
-    if _holds(near, "about") or _begins(near, "orders") or _names_a_card(before):
+    if _names_a_card(before):
         return False
-    if len(before) == 1:  # an interjection that is not listed: "bom, spar fem"
-        return before[0] not in game_words() and not _FINITE_VERB.fullmatch(before[0])
-    return ("jeg" in near or "vi" in near) and any(word.endswith("r") for word in near)
+    if _ends(before, "breaks"):
+        return True
+    if _holds(before[-_NEAR:], "about") or not _ends(before, "between"):
+        return False
+    while _ends(before, "between"):
+        before = before[:-1]
+    match before:
+        case [*_, "jeg" | "vi", verb] | [*_, "da" | "nå" | "så", verb, "jeg" | "vi"]:
+            return verb.endswith("r") and verb != "har"
+    return False
 
 
 def _gives_cause(before: Words, move: Words, has_subject: bool) -> bool:

@@ -1,9 +1,10 @@
-"""phrases.toml as objects."""
+"""phrases.toml, talk.toml and spellings.toml as objects."""
 
 import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from companion.language.patterns import Pattern, read_pattern, wordings
 
@@ -24,14 +25,18 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    data = tomllib.loads(files(__package__).joinpath("phrases.toml").read_text(encoding="utf-8"))
+    data, talk = _read("phrases.toml"), _read("talk.toml")
     return Vocabulary(
         slots={name: _by_word(values) for name, values in data["slots"].items()},
         parts={name: read_pattern(text) for name, text in data["parts"].items()},
         phrases={name: read_pattern(text) for name, text in data["phrases"].items()},
-        talk={name: tuple(wordings(read_pattern(text))) for name, text in data["talk"].items()},
-        spellings=_by_word(data["spellings"]),
+        talk={name: tuple(wordings(read_pattern(text))) for name, text in talk.items()},
+        spellings=_by_word(_read("spellings.toml")),
     )
+
+
+def _read(file: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(file).read_text(encoding="utf-8"))
 
 
 def _by_word(words_by_value: dict[str, str]) -> dict[str, str]:

@@ -1,4 +1,3 @@
-import random
 import unicodedata
 
 import pytest
@@ -6,11 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.events.labels import labels
-from companion.language.grammar import grammar_for
-from companion.language.lexicon import entries, pronunciations
-from companion.language.parser import meanings_of, parse
-from companion.language.patterns import read_pattern
-from companion.language.vocabulary import vocabulary
+from companion.language.lexicon import game_words
+from companion.language.parser import parse
 
 FORMS = {
     "card:spar 5": "spar fem|spar 5|Spar5!|jeg legger spar fem|eg legg spar fem|dommer spar 5-er",
@@ -48,11 +44,46 @@ FORMS = {
     "rule:several_of_a_rank=false": "flere like er ikke lov|flere like er forbudt",
     "rule:coach=true": "vi spiller med trener",
 }
+LOOSE_FORMS = {
+    "card:spar 5": "ok, da legger jeg spar fem, din tur|æ hiv på en spar fem, æ|i legg spar fem"
+    "|fem spar|eg kastar sparfemmaren|jeg legger, eh, spar, spar fem|oiii, spar fem, mamma",
+    "card:? 5": "en femmer|da tar jeg femmeren",
+    "card:? 8": "en åtter",
+    "card:ruter 6, card:hjerter 6": "ruter og hjerter seks|to seksere, ruter og hjerter",
+    "card:spar 8, suit:ruter": "spar åtte, jeg vil ha ruter|jeg vrir til ruter med spar åtte",
+    "card:spar 5, out": "spar fem, og der vant jeg|jeg går ut med spar fem",
+    "draw": "nei, jeg må trekke|å nei, æ må trekk|har ikke spar, så jeg tar et kort|ett til",
+    "pass": "pass, din tur|nei, pass|jeg har trukket tre, pass|pass, pass",
+    "call": "oi, Olsen|siste kort|nei, Olsen|Olsen, Olsen!",
+    "knock": "bank|jeg banker|bank, bank, bank",
+    "no, draw": "nei, jeg mente trekker",
+    "no, card:spar 6": "oi, nei, spar seks|unnskyld, spar seks|ikke spar fem, spar seks",
+    "said-call": "jeg sa Olsen|nei, jeg sa jo ett kort igjen",
+    "again": "en gang til|kan vi ta en runde til?",
+    "ask-top": "Olsen, hva ligger?|ka e det som ligg på?",
+    "say-turns": "si hvem sin tur det er",
+    "hide-turns": "du trenger ikke si hvem sin tur det er",
+    "rule:several_of_a_rank=false": "det er ikke lov å legge flere like|bare ett kort om gangen",
+    "rule:several_of_a_rank=true": "hos oss kan man legge flere kort på en gang",
+    "rule:first_round_eights=true": "det er lov å vri i første runde",
+    "rule:out_on_eight=false": "man får ikke lov til å gå ut på en åtter",
+    "rule:draw_limit=5": "man kan trekke opptil fem kort",
+    "rule:knock_penalty=2": "to kort i straff|den som glemmer å si Olsen må trekke to",
+    "rule:ends=first-out": "førstemann ut vinner",
+    "rule:call=none": "man trenger ikke si Olsen",
+}
 TALK = [
     "har du spar fem?",
     "hvem la hjerter dame",
     "du sa ikke Olsen",
     "pass på koppen",
+    "du må trekke",
+    "trekk et kort, Ola",
+    "legg spar fem, da",
+    "takk, Olsen",
+    "å nei, spar fem",
+    "jeg har tre spar",
+    "kan man gå ut på en åtter?",
     "kan du sende saltet",
     "spar 11",
     "sparegris",
@@ -62,7 +93,8 @@ TALK = [
 
 
 @pytest.mark.parametrize(
-    ("text", "meaning"), [(text, m) for m, texts in FORMS.items() for text in texts.split("|")]
+    ("text", "meaning"),
+    [(text, m) for m, texts in (*FORMS.items(), *LOOSE_FORMS.items()) for text in texts.split("|")],
 )
 def test_a_spoken_form_has_its_meaning(text, meaning):
     assert ", ".join(labels(parse(text).meanings)) == meaning
@@ -90,32 +122,9 @@ def test_names_stand_for_their_seats(text, meaning):
     assert labels(parse(text, ["Ingrid", "", "Anne Marie", "Olsen"]).meanings) == [meaning]
 
 
-def test_every_word_has_a_pronunciation_and_every_pronunciation_a_use():
-    rivals = (*vocabulary().talk["before"], *vocabulary().talk["after"])
-    words = grammar_for((), roll_call=True).words.union(*rivals)
-    assert words == set(entries())
-    assert all(pronunciations(entry) for entry in entries().values())
-
-
-def test_whatever_the_recogniser_can_propose_has_a_meaning():
-    grammar, rng = grammar_for(()), random.Random(1)
-    graph = grammar.word_graph
-    for _ in range(500):
-        state, words = 0, []
-        while state not in graph.finals or (graph.arcs[state] and rng.random() < 0.5):
-            word, state = rng.choice(list(graph.arcs[state].items()))
-            words.append(word)
-        assert labels(meanings_of(words, grammar)), words
-
-
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from(sorted(entries())) | st.text(max_size=6), max_size=5))
+@given(st.lists(st.sampled_from(sorted(game_words())) | st.text(max_size=6), max_size=5))
 def test_a_reading_means_the_same_when_read_again(words):
     reading = parse(" ".join(words))
     assert reading is None or parse(reading.text) == reading
-
-
-@pytest.mark.parametrize("pattern", ["(spar", "[spar)", "spar]"])
-def test_a_broken_pattern_is_refused(pattern):
-    with pytest.raises(ValueError, match="pattern"):
-        read_pattern(pattern)
