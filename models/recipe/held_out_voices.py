@@ -9,13 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.events.labels import labels
+from companion.language.parser import parse
 from models.recipe import synthesis
 from models.recipe.clips import RATE, Wave, to_mono_16k, trim
+from models.recipe.kitchen import HALVES
 from models.recipe.script import pronounce
 
 # A child-like voice is a woman's played this much faster: pitch and formants rise.
 CHILD_FACTORS = {"af_sky": 1.25, "hf_beta": 1.2, "ef_dora": 1.3}
 _IN_ONE_GO = 8
+_CHATTER = Path(__file__).with_name("chatter.txt")
 ESPEAK_VOICES = synthesis.ESPEAK_TEST_VOICES[:2]
 VOICES = (*synthesis.KOKORO_TEST_VOICES, *ESPEAK_VOICES)
 
@@ -24,6 +28,19 @@ def speaker_name(voice: str) -> str:
     if voice in ESPEAK_VOICES:
         return f"espeak-{voice}"
     return f"kokoro-{voice}" + ("-child" if voice in CHILD_FACTORS else "")
+
+
+def chatter_of(voice: str, half: str) -> list[str]:
+    """This voice's share of the table talk that is full of game words."""
+    lines = [t for t in _CHATTER.read_text("utf-8").splitlines() if not t.startswith("#")]
+    return lines[HALVES.index(half) :: 2][VOICES.index(voice) % 3 :: 3]
+
+
+def meaning_of(plain: str) -> str:
+    """As a manifest writes it."""
+    reading = parse(plain)
+    assert reading, plain
+    return ", ".join(labels(reading.meanings))
 
 
 class HeldOutVoices:

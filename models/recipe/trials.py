@@ -9,22 +9,24 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
 from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import NOISE, TALK, Row, read_manifest, write_manifest
-from companion.events.labels import labels
-from companion.language.parser import parse
 from companion.rules.cards import Suit
-from models.recipe import games, human_speech, sources
+from models.recipe import families, games, human_speech, sources
 from models.recipe.clips import RATE, Wave, trim
-from models.recipe.held_out_voices import VOICES, HeldOutVoices, speaker_name
-from models.recipe.kitchen import HALVES, Kitchen, half_of, levelled, with_pauses
+from models.recipe.held_out_voices import (
+    VOICES,
+    HeldOutVoices,
+    chatter_of,
+    meaning_of,
+    speaker_name,
+)
+from models.recipe.kitchen import HALVES, Kitchen, half_of, levelled, save, with_pauses
 
 _SPLICE_VOICES = VOICES[:6]
 _TALK_FILES = {"calibration": 2, "report": 7}  # of five minutes, at most, for each speaker
 _COMMANDS = "angre,ferdig,pause,gjenta,nytt spill,bank i bordet,hvem sin tur er det,to konger"
-_CHATTER = Path(__file__).with_name("chatter.txt")
 _Said = tuple[Row, Wave]
 
 
@@ -44,6 +46,7 @@ def build(work: Path, speech: Path, half: str) -> Path:
     for name, rows in sets.items():
         if not (manifest := builder.folder / f"{name}.tsv").exists():
             write_manifest(manifest, list(rows))
+    families.build(work, speech, half)
     return builder.folder
 
 
@@ -63,10 +66,7 @@ class _Builder:
         return rng
 
     def _save(self, name: str, wave: Wave) -> Path:
-        path = self.folder / f"{name}.flac"
-        path.parent.mkdir(exist_ok=True)
-        soundfile.write(path, wave / max(1, np.abs(wave).max()), RATE)
-        return path
+        return save(self.folder / f"{name}.flac", wave)
 
     def spliced_cards(self, *, in_kitchen: bool) -> Iterator[Row]:
         name = "cards-kitchen" if in_kitchen else "cards-quiet"
@@ -107,18 +107,14 @@ class _Builder:
     def _phrases(self, voice: str, texts: Sequence[str]) -> list[_Said]:
         said = []
         for text, wave in zip(texts, self._voices.say(voice, texts), strict=True):
-            reading = parse(text)
-            assert reading
-            meaning = ", ".join(labels(reading.meanings))
-            row = Row(Path(), text, meaning, speaker_name(voice), kind="synthetic")
+            row = Row(Path(), text, meaning_of(text), speaker_name(voice), kind="synthetic")
             said.append((row, wave))
         return said
 
     def chatter(self) -> Iterator[Row]:
         rng = self._begin("chatter")
-        lines = [t for t in _CHATTER.read_text("utf-8").splitlines() if not t.startswith("#")]
-        for number, voice in enumerate(VOICES):
-            mine = lines[HALVES.index(self._half) :: 2][number % 3 :: 3]
+        for voice in VOICES:
+            mine = chatter_of(voice, self._half)
             row = Row(Path(), "", TALK, speaker_name(voice), kind="synthetic")
             rows = [replace(row, text=text) for text in mine]
             said = list(zip(rows, self._voices.say(voice, mine), strict=True))
