@@ -12,7 +12,8 @@ from models.recipe.games import RANK_WORDS
 _SAYINGS = Path(__file__).resolve().parents[2] / "tests/language/sayings.tsv"
 _SUIT = "|".join(Suit)
 _RANK = "|".join(RANK_WORDS.values())
-_CARD_WORD = re.compile(rf"\b({_SUIT}|{_RANK})\b")
+# Forms such as "femmer" and "et ess" belong to their own rank, and are left as they are.
+_CARD_WORD = re.compile(rf"(?<!\bet )\b({_SUIT}|{_RANK})\b")
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,9 @@ class Saying:
             return None
         pairs = zip(_CARD_WORD.findall(self.plain), _CARD_WORD.findall(plain), strict=True)
         swaps = {old: new for old, new in pairs if old != new}
-        # A suit may begin a compound, but "femmer" and "et ess" belong to their own rank.
-        swappable = re.compile(rf"\b({_SUIT})|(?<!\bet )\b({_RANK})\b")
-        if not swaps.keys() <= {match[0] for match in swappable.finditer(self.said)}:
+        if not swaps.keys() <= set(_CARD_WORD.findall(self.said)):
             return None
-        return swappable.sub(lambda match: swaps.get(match[0], match[0]), self.said)
+        return _CARD_WORD.sub(lambda match: swaps.get(match[0], match[0]), self.said)
 
     @property
     def changes_suit(self) -> bool:
@@ -48,12 +47,17 @@ def _shape(plain: str) -> str:
     return re.sub(rf"\b({_RANK})\b", "RANK", re.sub(rf"\b({_SUIT})\b", "SUIT", plain))
 
 
+def _speakable(said: str) -> str:
+    """Word by word as the lexicon has them, so "spardama" is two."""
+    return re.sub(rf"\b({_SUIT})(?=dam|kong|knekt|ess)", r"\1 ", re.sub("[!?]", "", said.lower()))
+
+
 @cache
 def held_back() -> list[Saying]:
     with _SAYINGS.open(encoding="utf-8") as file:
         return [
             Saying(
-                re.sub(r"[!?]", "", row["said"].lower()),
+                _speakable(row["said"]),
                 row["same_as"].lower(),
                 row["before"].rpartition(" | ")[2],
             )

@@ -4,6 +4,7 @@ They are made partly of the speech folder's audio, and stay outside the project.
 """
 
 import random
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,9 +13,12 @@ import numpy as np
 
 from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import NOISE, TALK, Row, read_manifest, write_manifest
+from companion.language.lexicon import first_names
+from companion.language.parser import parse
 from companion.rules.cards import Suit
 from models.recipe import families, games, human_speech, sources
 from models.recipe.clips import RATE, Wave, trim
+from models.recipe.held_back_sayings import held_back
 from models.recipe.held_out_voices import (
     VOICES,
     HeldOutVoices,
@@ -22,11 +26,23 @@ from models.recipe.held_out_voices import (
     meaning_of,
     speaker_name,
 )
-from models.recipe.kitchen import HALVES, Kitchen, half_of, levelled, save, with_pauses
+from models.recipe.kitchen import (
+    HALVES,
+    NOISE_BELOW_DB,
+    Kitchen,
+    half_of,
+    levelled,
+    save,
+    with_pauses,
+)
+from models.recipe.synthesis import KOKORO_TEST_VOICES
 
 _SPLICE_VOICES = VOICES[:6]
 _TALK_FILES = {"calibration": 2, "report": 7}  # of five minutes, at most, for each speaker
 _COMMANDS = "angre,ferdig,pause,gjenta,nytt spill,bank i bordet,hvem sin tur er det,to konger"
+_SHARED_OUT = {"calibration": slice(100, 140), "report": slice(100)}
+_ROLL_CALL = ["jeg heter"] * 5 + ["jeg er", "jeg er", "og jeg heter", "hei, jeg heter"]
+_NAMED = re.compile("ola|ingrid|mormor")  # these need a table that has been told its names
 _Said = tuple[Row, Wave]
 
 
@@ -42,6 +58,8 @@ def build(work: Path, speech: Path, half: str) -> Path:
         "chatter": builder.chatter(),
         "words": builder.copies(TALK),
         "noise": builder.copies(NOISE),
+        "wordings": builder.wordings(),
+        "names": builder.names(),
     }
     for name, rows in sets.items():
         if not (manifest := builder.folder / f"{name}.tsv").exists():
@@ -104,10 +122,30 @@ class _Builder:
                 f"{name}/{voice}", self._phrases(voice, texts), rng, (1.0, 2.5)
             )
 
-    def _phrases(self, voice: str, texts: Sequence[str]) -> list[_Said]:
+    def wordings(self) -> Iterator[Row]:
+        """Held-back sayings, also those that the grammar does not know."""
+        sayings = [s for s in held_back() if parse(s.plain) and not _NAMED.search(s.plain)]
+        yield from self._shared_out("wordings", [(s.said, s.plain) for s in sayings])
+
+    def names(self) -> Iterator[Row]:
+        rng = random.Random("names")
+        texts = [f"{rng.choice(_ROLL_CALL)} {name.word}" for name in first_names()]
+        yield from self._shared_out("names", [(text, text) for text in texts])
+
+    def _shared_out(self, name: str, sayings: Sequence[tuple[str, str]]) -> Iterator[Row]:
+        """In the calm kitchen. Each is said by one voice in one half, and means its plain form."""
+        rng, order = self._begin(name), random.Random(name).sample(sayings, len(sayings))
+        ours = order[_SHARED_OUT[self._half]]
+        for number, voice in enumerate(KOKORO_TEST_VOICES):
+            texts, plain = zip(*ours[number :: len(KOKORO_TEST_VOICES)], strict=True)
+            said = self._phrases(voice, texts, plain)
+            yield from self._recording(f"{name}/{voice}", said, rng, (1.0, 2.5), kitchen="calm")
+
+    def _phrases(self, voice: str, texts: Sequence[str], plain: Sequence[str] = ()) -> list[_Said]:
         said = []
-        for text, wave in zip(texts, self._voices.say(voice, texts), strict=True):
-            row = Row(Path(), text, meaning_of(text), speaker_name(voice), kind="synthetic")
+        waves = self._voices.say(voice, texts)
+        for text, meant, wave in zip(texts, plain or texts, waves, strict=True):
+            row = Row(Path(), text, meaning_of(meant), speaker_name(voice), kind="synthetic")
             said.append((row, wave))
         return said
 
@@ -119,7 +157,9 @@ class _Builder:
             rows = [replace(row, text=text) for text in mine]
             said = list(zip(rows, self._voices.say(voice, mine), strict=True))
             yield from self._recording(f"chatter/{voice}-kitchen", said, rng, (0.8, 1.5))
-            yield from self._recording(f"chatter/{voice}-quiet", said, rng, (0.8, 1.5), noisy=False)
+            yield from self._recording(
+                f"chatter/{voice}-quiet", said, rng, (0.8, 1.5), kitchen=None
+            )
 
     def talk(self) -> Iterator[Row]:
         """Five minutes to a file, every other file in the kitchen."""
@@ -149,15 +189,17 @@ class _Builder:
         rng: random.Random,
         pauses_s: tuple[float, float],
         *,
-        noisy: bool = True,
+        kitchen: str | None = "loud",
     ) -> Iterator[Row]:
         starts, at = [], RATE
         for _, wave in said:
             starts.append(at)
             at += len(wave) + int(rng.uniform(*pauses_s) * RATE)
-        mix = self._kitchen.noise(at) if noisy else np.zeros(at, np.float32)
+        mix = np.zeros(at, np.float32)
+        if kitchen:
+            mix += self._kitchen.noise(at, NOISE_BELOW_DB[kitchen])
         for start, (_, wave) in zip(starts, said, strict=True):
-            heard = self._kitchen.in_room(wave) if noisy else levelled(wave)
+            heard = self._kitchen.in_room(wave) if kitchen else levelled(wave)
             mix[start : start + len(heard)] += heard
         path = self._save(name, mix)
         for start, (row, wave) in zip(starts, said, strict=True):
