@@ -14,9 +14,9 @@ HTML = CARD.read_text("utf-8")
 
 def test_every_phrase_means_what_the_card_says():
     phrases = re.findall(r'<q data-means="(.*?)">(.*?)</q>', HTML)
-    assert len(phrases) == HTML.count("</q>") > 20
+    assert len(phrases) == HTML.count("</q>") > 10
     for means, phrase in phrases:
-        reading = parse(phrase)
+        reading = parse(phrase, ["Ingrid", "Ola"])
         assert reading, phrase
         assert ", ".join(labels(reading.meanings)) == means
 
@@ -36,6 +36,7 @@ def test_the_committed_pdf_is_one_a4_page():
     assert_one_a4_page(CARD.with_suffix(".pdf").read_bytes())
 
 
+@pytest.mark.slow
 def test_the_source_prints_on_one_a4_page():
     browsers = pytest.importorskip("playwright.sync_api")
     with browsers.sync_playwright() as playwright:

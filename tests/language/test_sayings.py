@@ -28,7 +28,11 @@ def in_effect(said):
 
 @pytest.mark.parametrize(
     ("file", "understood", "taken"),
-    [("sayings.tsv", 0.97, 0.005), ("hard-sayings.tsv", 0.85, 0.02)],
+    [
+        ("sayings.tsv", 0.97, 0.005),
+        ("hard-sayings.tsv", 0.85, 0.02),
+        ("unseen-sayings.tsv", 0.8, 0.02),
+    ],
 )
 @pytest.mark.slow
 def test_wordings_are_understood_and_talk_is_not_taken(file, understood, taken):
