@@ -7,47 +7,58 @@ from collections.abc import Callable
 from benchmarks.simulated_table.game import play_games
 from benchmarks.simulated_table.habits import TABLES
 
-FIRST_REPORTED_SEED = 200_000  # the referee was tuned on 0 to 199 and 100,000 to 100,499
+FIRST_REPORTED_SEED = 200_000  # the referee was tuned on seeds below 10,000
 
 Figure = Callable[[Counter[str]], str]
 
 
 def _share(part: str, whole: str) -> Figure:
-    return lambda c: f"{c[part] / max(c[whole], 1):.1%} ({c[part]}/{c[whole]})"
+    return lambda c: f"{100 * c[part] / c[whole]:.1f} %" if c[whole] else ""
 
 
-def _a_game(name: str) -> Figure:
-    return lambda c: f"{c[name] / c['games']:.2f}"
+def _out_of(part: str, whole: str) -> Figure:
+    return lambda c: f"{c[part]} of {c[whole]}"
+
+
+def _a_game(*names: str) -> Figure:
+    return lambda c: f"{sum(c[name] for name in names) / c['games']:.2f}"
 
 
 FIGURES: dict[str, Figure] = {
-    "Top card right after a card is said": _share("top right", "cards said"),
-    "Objections and questions a game, knocks apart": _a_game("interruptions"),
-    "Knocks a game": _a_game("knocks"),
-    "Questions about a knock, a game": _a_game("knock questions"),
-    "Games cut short": _share("cut short", "games"),
-    "Players wrongly said to be out, a game": _a_game("wrongly out"),
-    "Ends announced too early, a game": _a_game("early ends"),
-    "Games whose end was noticed": _share("end seen", "games"),
-    "Rightful knocks punished": _share("rightful knocks punished", "rightful knocks"),
-    "Rightful knocks that were knocked again": _share("second knocks", "rightful knocks"),
-    "Penalties that name the player": _share("penalties by name", "penalties"),
-    "Wrong penalties, as first spoken": _share("wrong penalties", "penalties"),
-    "Wrong penalties that stood": _share("wrong penalties standing", "penalties"),
+    "Result right": _share("result right", "games"),
+    "Result wrong": _share("result wrong", "games"),
+    "Turn, heard moves": _share("turn right, heard", "moves heard"),
+    "Turn, all moves": _share("turn right", "moves"),
+    "Objections and questions": _a_game("objection", "question"),
+    "False news": _a_game("false news"),
+    "Rightful knocks ordered": _share("rightful, ordered", "rightful"),
+    "Rightful knocks outright": _share("rightful, outright", "rightful"),
+    "Outright and wrong": _out_of("outright wrong", "outright"),
+    "Idle knocks ordered": _share("idle knocks, ordered", "idle knocks"),
+    "Winner in the end": _share("winner right", "winners named"),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=500, help="at each table")
+    parser.add_argument("tables", nargs="*", help=f"of {', '.join(TABLES)}; all by default")
+    parser.add_argument("--games", type=int, default=600, help="at each table")
     parser.add_argument("--first-seed", type=int, default=FIRST_REPORTED_SEED)
+    parser.add_argument("--spread", type=float, default=0.5, help="of the habits between tables")
+    parser.add_argument("--from-game", type=int, default=1, help="of each evening")
     args = parser.parse_args()
-    seeds = range(args.first_seed, args.first_seed + args.games)
-    results = [play_games(habits, seeds) for habits in TABLES.values()]
-    print("| |", " | ".join(name.capitalize() for name in TABLES), "|")
-    print("|---" * (len(TABLES) + 1) + "|")
-    for name, figure in FIGURES.items():
-        print(f"| {name} |", " | ".join(map(figure, results)), "|")
+    print("| Table |", " | ".join(FIGURES), "|")
+    print("|---" * (len(FIGURES) + 1) + "|")
+    for name in args.tables or TABLES:
+        habits = TABLES[name]
+        seeds = range(args.first_seed, args.first_seed + args.games // habits.games)
+        counts = play_games(habits, seeds, args.spread, min(args.from_game, habits.games))
+        print(
+            f"| {name} |",
+            " | ".join(figure(counts) for figure in FIGURES.values()),
+            "|",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

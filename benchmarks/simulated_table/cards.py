@@ -24,17 +24,23 @@ class Cards:
     def _first_round(self) -> bool:
         return self._turns < len(self.hands)
 
-    def choose(self) -> list[Card]:
-        """Saves eights for last, and mostly lays all it has of a rank."""
+    def choose(self, saves_eights: bool, lays_several: bool) -> list[Card]:
         hand = self.hands[self.turn]
-        fitting = [c for c in hand if c.suit is self.suit or c.rank is self.pile[-1].rank]
-        plain = [card for card in fitting if card.rank is not Rank.EIGHT]
-        if not plain:
-            eights = [card for card in hand if card.rank is Rank.EIGHT]
-            return (fitting if self._first_round else eights)[:1]
-        first = self._random.choice(plain)
+        legal = [card for card in hand if self._is_legal(card)]
+        plain = [card for card in legal if card.rank is not Rank.EIGHT]
+        if not legal:
+            return []
+        first = self._random.choice(plain if plain and saves_eights else legal)
         more = [card for card in hand if card.rank is first.rank and card != first]
-        return [first, *more] if self._random.random() < 0.7 else [first]
+        return [first, *more] if lays_several and first in plain else [first]
+
+    def misfit(self) -> Card | None:
+        hand = self.hands[self.turn]
+        return next((c for c in hand if not self._is_legal(c) and c.rank is not Rank.EIGHT), None)
+
+    def _is_legal(self, card: Card) -> bool:
+        is_wild = card.rank is Rank.EIGHT and not self._first_round
+        return is_wild or card.suit is self.suit or card.rank is self.pile[-1].rank
 
     def lay(self, cards: list[Card]) -> Suit | None:
         """Returns the suit that an eight twists to."""

@@ -1,33 +1,76 @@
-"""How sloppy a table is. Every number is a probability."""
+"""How a table behaves, and how well it is heard. Every number is a probability."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+from random import Random
+
+
+class Speakers(StrEnum):
+    NOT_TOLD_APART = "no voices"
+    EACH_THEIR_OWN = "own"
+    ONE_FOR_ALL = "one announcer"
+    TWO_ALIKE = "siblings"
+    CLUSTERS = "clusters"  # as from hearing: chances over labels, and several labels a person
 
 
 @dataclass(frozen=True)
 class Habits:
     card_unsaid: float = 0.0
-    draw_unsaid: float = 0.0
     pass_unsaid: float = 0.0
-    misheard: float = 0.0  # an utterance: as another card, as unclear, or as table talk
-    chatter: float = 0.0  # unclear speech, in a turn
+    silent_draws: float = 0.0  # all the draws of a turn
+    misfit: float = 0.01  # a turn starts with one, which is taken back
     forgets_call: float = 0.3
-    calls_apart: float = 0.25  # in an utterance of its own, a second after the card
+    calls_apart: float = 0.2  # in an utterance of its own, a second after the card
     says_out: float = 0.7
     knocks_rightly: float = 0.8
-    knocks_late: float = 0.15  # after the next player's turn
-    knocks_wrongly: float = 0.1  # when a player has just laid down to two cards, or has called
-    mashes: float = 0.005  # in a turn
-    answers: float = 0.0  # a question, an objection, or a wrong penalty
-    corrects: float = 0.0  # states the turn on hearing the wrong player named
+    knocks_wrongly: float = 0.15  # after any other lay to one or two cards
+    saves_eights: float = 0.6
+    lays_several: float = 0.66
+    comments: float = 0.0  # in a turn, from a guest: the top card again, or a mumble
+    wrong_voice: float = 0.0
+    unclear: float = 0.0  # an utterance
+    missed: float = 0.0  # with no trace
+    misheard: float = 0.0  # a card as another, with the truth among the rivals half the time
+    invented: float = 0.0  # in a turn, a card from talk
+    chatter: float = 0.0  # in a turn, unclear speech that is no move
+    speakers: Speakers = Speakers.EACH_THEIR_OWN
+    names_the_winner: bool = False  # says "nytt spill", answers, and corrects a wrong winner
+    games: int = 1  # in an evening
+
+    def varied(self, random: Random, spread: float) -> "Habits":
+        """One table's own habits. How often a voice is wrong stays as stated."""
+        changes = {}
+        for field in fields(self):
+            chance = getattr(self, field.name)
+            if isinstance(chance, float) and field.name != "wrong_voice":
+                room = min(chance, 1 - chance)
+                changes[field.name] = chance + room * random.uniform(-spread, spread)
+        return replace(self, **changes)
 
 
-_SILENT = Habits(card_unsaid=0.05, draw_unsaid=0.5)
-_ANSWERING = replace(_SILENT, misheard=0.02, answers=1.0)
+_CARELESS = Habits(
+    card_unsaid=0.06, pass_unsaid=0.06, silent_draws=0.4, unclear=0.02, wrong_voice=0.1
+)
+_NOISY = replace(
+    _CARELESS,
+    card_unsaid=0.02,
+    pass_unsaid=0.04,
+    missed=0.15,
+    unclear=0.04,
+    misheard=0.03,
+    invented=0.02,
+    chatter=0.06,
+    speakers=Speakers.CLUSTERS,
+)
 TABLES = {
-    "careful": Habits(answers=1.0),
-    "silent": _SILENT,
-    "answering": _ANSWERING,
-    "rowdy": replace(
-        _ANSWERING, pass_unsaid=0.1, chatter=0.03, mashes=0.03, answers=0.6, corrects=0.3
-    ),
+    "careless": _CARELESS,
+    "children": replace(_CARELESS, wrong_voice=0.2),
+    "no-voices": replace(_CARELESS, speakers=Speakers.NOT_TOLD_APART),
+    "one-announcer": replace(_CARELESS, speakers=Speakers.ONE_FOR_ALL, wrong_voice=0.0),
+    "siblings": replace(_CARELESS, speakers=Speakers.TWO_ALIKE),
+    "guest": replace(_CARELESS, comments=0.1),
+    "evening": replace(_CARELESS, names_the_winner=True, games=4),
+    "careful": Habits(wrong_voice=0.1, names_the_winner=True, games=5),
+    "noisy": _NOISY,
+    "noisy-evening": replace(_NOISY, names_the_winner=True, games=4),
 }

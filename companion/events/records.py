@@ -1,37 +1,23 @@
 """The referee's decisions, as the journal keeps them."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import StrEnum
 
+from companion.events.observations import Evidence
+from companion.events.position import Position
 from companion.events.state import TallyRow
-from companion.rules.game import Game
 
 PreferenceValue = bool | int | str | tuple[str, ...]
 
 
-class Decision(StrEnum):
-    DEAL = "deal"
-    LAY = "lay"
-    DRAW = "draw"
-    PASS = "pass"
-    SUIT = "suit"
-    CALL = "call"
-    OUT = "out"
-    PENALTY = "penalty"
-    TOP = "top"
-    REPAIR = "repair"
-    LEAVE = "leave"
-    STOP = "stop"
-
-
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One decision and the belief after it. "Angre" takes back one step."""
+    """What one announcement or decision showed, and what that led to."""
 
-    decision: Decision
-    game: Game
-    blurred: bool = False  # unclear speech followed, and that doubt outlives an undo
+    evidence: tuple[Evidence, ...]
+    position: Position
+    minor: bool = False  # "angre" takes it back along with the step before
 
 
 @dataclass(frozen=True)
@@ -88,20 +74,36 @@ class Saved:
 
     @property
     def result(self) -> Result | None:
-        game = self.steps[-1].game if self.steps else None
-        if game is None or not game.over or game.stopped or not game.out:
-            return None
-        names = dict(enumerate(self.memory.names, 1))
-        players = tuple(names.get(seat) or f"Spiller {seat}" for seat in game.seats)
-        return Result(players, game.out, game.left, game.olsen)
+        return result_of(self.steps[-1].position, self.memory.names) if self.steps else None
+
+
+def result_of(position: Position, names: Iterable[str]) -> Result | None:
+    if not position.over or position.stopped or not position.out:
+        return None
+    by_seat = dict(enumerate(names, 1))
+    players = tuple(by_seat.get(seat) or f"Spiller {seat}" for seat in position.seats)
+    return Result(players, position.out, position.left, position.olsen)
+
+
+def person(name: str) -> str:
+    """The same for every way to type one name."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def tally_with(tally: Iterable[TallyRow], results: Iterable[Result | None]) -> tuple[TallyRow, ...]:
     """Most wins first."""
-    rows = {row.player: row for row in tally}
-    for result in filter(None, results):
-        for seat, player in enumerate(result.players, 1):
-            row = rows.get(player, TallyRow(player, 0, 0, 0))
-            won, lost = result.out[:1] == (seat,), result.olsen == seat
-            rows[player] = TallyRow(player, row.games + 1, row.wins + won, row.olsens + lost)
+    played = (
+        TallyRow(player, 1, int(result.out[:1] == (seat,)), int(result.olsen == seat))
+        for result in filter(None, results)
+        for seat, player in enumerate(result.players, 1)
+    )
+    rows: dict[str, TallyRow] = {}
+    for row in (*tally, *played):
+        old = rows.get(person(row.player), TallyRow(row.player, 0, 0, 0))
+        rows[person(row.player)] = TallyRow(
+            old.player if old.player.istitle() else row.player,
+            old.games + row.games,
+            old.wins + row.wins,
+            old.olsens + row.olsens,
+        )
     return tuple(sorted(rows.values(), key=lambda row: (-row.wins, row.olsens, row.player)))

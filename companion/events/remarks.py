@@ -15,6 +15,9 @@ class Fixed(Remark, Enum):
     READY = auto()
     HOW_TO_START = auto()
     HOW_MANY_PLAYERS = auto()
+    HELP_WITH_NAMES = auto()
+    NEXT_NAME = auto()
+    UNUSABLE_NAME = auto()
     HOW_MANY_CARDS = auto()
     PLAYERS_OUT_OF_RANGE = auto()
     CARDS_OUT_OF_RANGE = auto()
@@ -26,24 +29,29 @@ class Fixed(Remark, Enum):
     NO_OUT_ON_EIGHT = auto()
     WHICH_SUIT = auto()
     WHICH_ON_TOP = auto()
+    SAY_IT_AGAIN = auto()
     CONFIRM_NEW_GAME = auto()
     CONFIRM_END_GAME = auto()
+    WHO_WON = auto()
     NO_CAUSE = auto()
     NO_CALL_NEEDED = auto()
     PENALTY_TAKEN_BACK = auto()
+    PENALTY_STANDS = auto()
     UNDONE = auto()
     NOTHING_TO_UNDO = auto()
     PLAYING_ON = auto()
     RESTING = auto()
-    STOPPED = auto()
     HELP_IN_PLAY = auto()
     NO_COACH = auto()
-    NO_TALLY = auto()
     LOUDER = auto()
     QUIETER = auto()
+    LOUDEST = auto()
+    QUIETEST = auto()
     TALKS_LITTLE = auto()
     TALKS_NORMALLY = auto()
     TALKS_EVERY_CARD = auto()
+    SAYS_TURNS = auto()
+    HIDES_TURNS = auto()
     JOURNAL_DAMAGED = auto()
     JOURNAL_TOO_NEW = auto()
     CANNOT_SAVE = auto()
@@ -53,6 +61,11 @@ class Fixed(Remark, Enum):
 class Misfit(Remark):
     card: Card
     top: Card
+
+
+@dataclass(frozen=True)
+class MustFollow(Remark):
+    suit: Suit
 
 
 @dataclass(frozen=True)
@@ -67,23 +80,35 @@ class DrawLimit(Remark):
 
 
 @dataclass(frozen=True)
-class Named:
-    """A player, and the card to know them by in case the turn has drifted."""
+class DidYouSay(Remark):
+    card: Card
 
-    player: int
-    laid: Card | None
+
+@dataclass(frozen=True)
+class TakenBack(Remark):
+    card: Card
+
+
+@dataclass(frozen=True)
+class Named:
+    """A player, or while the seat is unsure, the card to know them by."""
+
+    player: int | None
+    laid: Card | None = None
 
 
 @dataclass(frozen=True)
 class Penalty(Remark):
     caught: tuple[Named, ...]  # none: the table knows who, and the referee does not
     cards: int
+    call: str = "either"  # the house rule
+    outright: bool = True  # else only for whoever has one card
 
 
 @dataclass(frozen=True)
 class Safe(Remark):
     who: Named
-    call: str  # the house rule
+    call: str
 
 
 @dataclass(frozen=True)
@@ -93,8 +118,16 @@ class DidForget(Remark):
 
 
 @dataclass(frozen=True)
+class DidCall(Remark):
+    player: int | None
+    call: str
+
+
+@dataclass(frozen=True)
 class IsOut(Remark):
     player: int
+    place: int | None = None
+    variant: int = 0  # of the wording
 
 
 @dataclass(frozen=True)
@@ -113,6 +146,16 @@ class HasLeft(Remark):
 
 
 @dataclass(frozen=True)
+class Welcome(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
+class WhichPlayer(Remark):
+    players: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class NoSuchPlayer(Remark):
     players: int
 
@@ -121,10 +164,21 @@ class NoSuchPlayer(Remark):
 class GameOver(Remark):
     out: tuple[int, ...]
     olsen: int | None
+    variant: int = 0
 
 
 @dataclass(frozen=True)
 class Tally(Remark):
+    rows: tuple[TallyRow, ...]
+
+
+@dataclass(frozen=True)
+class Lead(Remark):
+    rows: tuple[TallyRow, ...]
+
+
+@dataclass(frozen=True)
+class Goodbye(Remark):
     rows: tuple[TallyRow, ...]
 
 
@@ -137,6 +191,13 @@ class OnTop(Remark):
 @dataclass(frozen=True)
 class Turn(Remark):
     player: int
+    sure: bool = True
+
+
+@dataclass(frozen=True)
+class YourTurn(Remark):
+    player: int
+    sure: bool = True
 
 
 @dataclass(frozen=True)

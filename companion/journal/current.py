@@ -1,14 +1,15 @@
 """The journal of the current game, as it is in memory and on the disk."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from secrets import token_hex
 
-from companion.events.records import Decided, Decision, Memory, Saved, Step
-from companion.journal import codec, lines
+from companion.events.records import Decided, Memory, Saved, Step
+from companion.journal import codec, lines, version1
 
 FILE_NAME = "journal"
+VERSION = 2
 
 
 @dataclass
@@ -23,10 +24,7 @@ class Current:
 
     @property
     def saved(self) -> Saved:
-        steps = list(self.steps.values())
-        if steps:  # whatever is left, undo needs a deal to stop at
-            steps[0] = replace(steps[0], decision=Decision.DEAL)
-        return Saved(tuple(steps), self.memory or Memory())
+        return Saved(tuple(self.steps.values()), self.memory or Memory())
 
     def apply(self, record: Decided | Memory, at: str) -> None:
         if isinstance(record, Memory):
@@ -39,7 +37,7 @@ class Current:
 
     def line(self, records: Iterable[Decided | Memory]) -> bytes:
         """What one event led to goes on one line, so it is read whole or not at all."""
-        entry: lines.Entry = {"game": self.game_id, "at": self.at, "steps": []}
+        entry: lines.Entry = {"version": VERSION, "game": self.game_id, "at": self.at, "steps": []}
         for record in records:
             if isinstance(record, Memory):
                 entry["memory"] = codec.write_memory(record)
@@ -58,8 +56,9 @@ def read(data: bytes) -> Current:
     for line in data.splitlines():
         current.lines += 1
         try:
-            entry = lines.from_line(line)
-            records: list[Decided | Memory] = [codec.read_step(step) for step in entry["steps"]]
+            entry = lines.from_line(line, newest=VERSION)
+            read_step = version1.read_step if entry["version"] == 1 else codec.read_step
+            records: list[Decided | Memory] = [read_step(step) for step in entry["steps"]]
             if "memory" in entry:
                 records.append(codec.read_memory(entry["memory"]))
             current.game_id, at = str(entry["game"]), str(entry["at"])

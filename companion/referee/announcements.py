@@ -3,8 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from companion.belief.history import Span
 from companion.events import meanings as m
+from companion.events.inputs import Voice
 from companion.rules.cards import Card, Rank, Suit
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """When, how and by whom a move was announced."""
+
+    at: Span
+    voice: Voice = ()
+    tapped: bool = False
+    continues: bool = False  # it began with "og"
+    rivals: tuple[tuple[Card, float], ...] = ()  # what else the card may have been, with odds
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,17 @@ class Laying:
         if self.is_eight or suit is None:
             return replace(self, twist=suit or self.twist)
         return replace(self, cards=(*self.cards[:-1], Card(suit, self.cards[-1].rank)))
+
+    def with_rest(self, rest: "Laying") -> "Laying":
+        """With the call, the "ferdig" and the suit of a later utterance."""
+        laying = replace(self, calls=self.calls + rest.calls, out=self.out or rest.out)
+        return laying.with_suit(rest.twist) if laying.cards else laying
+
+    def with_more(self, more: "Laying") -> "Laying":
+        cards = self.cards
+        for card in more.cards:
+            cards = _with_card(cards, card)
+        return replace(self, cards=cards[-len(Suit) :]).with_rest(more)
 
 
 @dataclass(frozen=True)
@@ -74,7 +98,7 @@ def _as_move(meaning: m.Meaning) -> Move:
             return Laying((*under, Card(top_suit, rank)))
         case m.Twist(suit):
             return Laying(twist=suit)
-        case m.Draw(count):
+        case m.Draw(count, only_after_a_draw=False):
             return Drawing(max(count, 1))
         case m.Plain.PASS:
             return Drawing(0, passes=True)
@@ -106,10 +130,7 @@ def _join_layings(first: Laying, second: Laying) -> Laying | None:
         return twisted if second.claims(first.twist) else None
     if first.twist or first.cards[-1].rank is not second.cards[-1].rank:
         return None
-    cards = first.cards
-    for card in second.cards:
-        cards = _with_card(cards, card)
-    return replace(first, cards=cards[-len(Suit) :])
+    return first.with_more(second)
 
 
 def _with_card(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.events import remarks as r
 from companion.events.records import Choice, PreferenceValue
 from companion.events.state import Preferences, Talk
-from companion.referee.session import Session
+from companion.referee.floor import Floor
 from companion.rules.game import PLAYER_COUNTS
 from companion.rules.house import RuleValue
 
@@ -18,83 +18,99 @@ _TALK = {
 }
 
 
-def recall(s: Session, choices: Iterable[Choice]) -> None:
+class Choices:
     """A choice lapses when the same value is changed in the settings."""
-    s.memory = replace(s.memory, choices=())
-    for choice in choices:
-        if _values(s.settings).get(choice.name) == choice.instead_of:
-            _choose(s, choice.name, choice.value)
 
+    def __init__(self, floor: Floor, settings: Preferences, saved: Iterable[Choice]) -> None:
+        self._floor, self._settings = floor, settings
+        self.restore(saved)
 
-def set_rule(s: Session, name: str, value: RuleValue) -> None:
-    if s.in_mid_game:
-        s.tell(r.Fixed.RULES_BETWEEN_GAMES)
-        return
-    before = s.rules
-    if name not in before.as_dict() or not _choose(s, name, value):
-        s.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
-        return
-    s.active_at = s.now
-    s.tick()
-    if s.rules != before:
-        s.chat(r.RuleIs(name, s.rules.as_dict()[name]))
+    @property
+    def typed_names(self) -> tuple[str, ...]:
+        """From the settings or the table view. They outrank those of a roll call."""
+        typed = next((choice.value for choice in self.made if choice.name == "names"), None)
+        return typed if isinstance(typed, tuple) else tuple(self._settings.names)
 
+    def restore(self, choices: Iterable[Choice]) -> None:
+        self.made: tuple[Choice, ...] = ()
+        self.preferences = self._settings
+        self._floor.is_terse = self.preferences.talk is Talk.LITTLE
+        for choice in choices:
+            if self._stands_instead_of(choice.name) == choice.instead_of:
+                self._choose(choice.name, choice.value)
 
-def set_names(s: Session, names: tuple[str, ...]) -> None:
-    _choose(s, "names", names[: max(PLAYER_COUNTS)])
-    if s.in_mid_game:
-        s.memory = replace(s.memory, names=s.preferences.names[: len(s.game.seats)])
-    s.tick()
+    def set_rule(self, name: str, value: RuleValue) -> None:
+        before = self.preferences.rules
+        if name not in before.as_dict() or not self._choose(name, value):
+            self._floor.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
+            return
+        self._floor.tick()
+        self._floor.chat(r.RuleIs(name, self.preferences.rules.as_dict()[name]))
 
+    def set_names(self, names: tuple[str, ...]) -> None:
+        self.made = tuple(choice for choice in self.made if choice.name != "seating")
+        self._choose("names", names[: max(PLAYER_COUNTS)])
 
-def set_volume(s: Session, volume: int) -> None:
-    if _choose(s, "volume", volume):
-        s.tick()
-    else:
-        s.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
+    def seat(self, names: tuple[str, ...]) -> None:
+        """The names as they were said at the table."""
+        self._choose("seating", names)
 
+    def set_volume(self, volume: int) -> None:
+        if self._choose("volume", volume):
+            self._floor.tick()
+        else:
+            self._floor.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
 
-def turn_volume(s: Session, steps: int) -> None:
-    if _choose(s, "volume", s.preferences.volume + steps):
-        s.tell(r.Fixed.LOUDER if steps > 0 else r.Fixed.QUIETER)
-    else:
-        s.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
+    def turn_volume(self, steps: int) -> None:
+        if self._choose("volume", self.preferences.volume + steps):
+            self._floor.tell(r.Fixed.LOUDER if steps > 0 else r.Fixed.QUIETER)
+        else:
+            self._floor.tell(r.Fixed.LOUDEST if steps > 0 else r.Fixed.QUIETEST)
 
+    def turn_talk(self, steps: int) -> None:
+        levels = list(_TALK)
+        talk = levels[min(max(levels.index(self.preferences.talk) + steps, 0), len(levels) - 1)]
+        self._choose("talk", talk.value)
+        self._floor.tell(_TALK[talk])
 
-def turn_talk(s: Session, steps: int) -> None:
-    levels = list(_TALK)
-    talk = levels[min(max(levels.index(s.preferences.talk) + steps, 0), len(levels) - 1)]
-    _choose(s, "talk", talk.value)
-    s.tell(_TALK[talk])
+    def say_turns(self, wanted: bool) -> None:
+        self._choose("say_turns", wanted)
+        self._floor.tell(r.Fixed.SAYS_TURNS if wanted else r.Fixed.HIDES_TURNS)
 
+    def _choose(self, name: str, value: PreferenceValue) -> bool:
+        try:
+            self.preferences = _with_value(self.preferences, name, value)
+        except ValueError:
+            return False
+        self._floor.is_terse = self.preferences.talk is Talk.LITTLE
+        choice = Choice(name, _values(self.preferences)[name], self._stands_instead_of(name))
+        others = tuple(other for other in self.made if other.name != name)
+        self.made = (*others, choice) if choice.value != choice.instead_of else others
+        return True
 
-def _choose(s: Session, name: str, value: PreferenceValue) -> bool:
-    try:
-        s.preferences = _with_value(s.preferences, name, value)
-    except ValueError:
-        return False
-    choice = Choice(name, _values(s.preferences)[name], _values(s.settings)[name])
-    others = tuple(other for other in s.memory.choices if other.name != name)
-    differs = choice.value != choice.instead_of
-    s.memory = replace(s.memory, choices=(*others, choice) if differs else others)
-    return True
+    def _stands_instead_of(self, name: str) -> PreferenceValue:
+        return self.typed_names if name == "seating" else _values(self._settings).get(name, "")
 
 
 def _values(preferences: Preferences) -> dict[str, PreferenceValue]:
     return {
         **preferences.rules.as_dict(),
         "names": tuple(preferences.names),
+        "seating": tuple(preferences.names),
         "volume": preferences.volume,
         "talk": preferences.talk.value,
+        "say_turns": preferences.say_turns,
     }
 
 
 def _with_value(preferences: Preferences, name: str, value: PreferenceValue) -> Preferences:
     match name, value:
-        case "names", tuple(names):
+        case "names" | "seating", tuple(names):
             return replace(preferences, names=names)
         case "volume", int(volume) if volume in _VOLUMES:
             return replace(preferences, volume=volume)
         case "talk", str(talk):
             return replace(preferences, talk=Talk(talk))
+        case "say_turns", bool(wanted):
+            return replace(preferences, say_turns=wanted)
     return replace(preferences, rules=preferences.rules.with_rule(name, value))

@@ -1,194 +1,333 @@
-"""Setting up, resting, ending, and the next game."""
+"""The referee's parts, and the changes of phase that take several of them."""
 
-from dataclasses import replace
+from functools import partial
+from math import inf
+from typing import Protocol
 
+from companion.belief.history import History
+from companion.events import observations as o
 from companion.events import remarks as r
+from companion.events.actions import Remark
 from companion.events.meanings import Asked
-from companion.events.records import Decision, Step, tally_with
-from companion.events.state import Phase, Talk
-from companion.referee import counts, enquiries, knock, play, thresholds
-from companion.referee.announcements import Drawing, Laying
-from companion.referee.session import Knocks, Session, Setup, Topic, Wait
-from companion.rules import moves
+from companion.events.records import Saved
+from companion.events.state import Phase, Preferences, TableState, Talk
+from companion.referee import enquiries, thresholds
+from companion.referee.announcements import Drawing, Laying, Spoken
+from companion.referee.choices import Choices
+from companion.referee.commentary import Commentary
+from companion.referee.evening import Evening
+from companion.referee.finish import Finish
+from companion.referee.floor import Floor
+from companion.referee.game import Game
+from companion.referee.knock import Knocks
+from companion.referee.play import Play
+from companion.referee.questions import Answer, Question, Questions, Topic
+from companion.referee.repairs import Repairs
+from companion.referee.rest import Overheard, Rest
+from companion.referee.setup import Setup
 from companion.rules.cards import Card
-from companion.rules.game import HAND_SIZES, PLAYER_COUNTS, Game, deal
+
+_CHANGE_NO_HAND = (o.SuitIs, o.TopIs, o.Stopped)
 
 
-def button(s: Session) -> None:
-    """Only the first press of a run does anything, so mashing is one press."""
-    if knock.continues_a_run(s):
-        return
-    if s.phase is Phase.PLAYING:
-        knock.knock(s)
-    elif s.phase is Phase.RESTING:
-        wake(s)
-    elif s.now - s.over_at > thresholds.GENTLE_END or s.setup:
-        open_setup(s)
+class Timed(Protocol):
+    @property
+    def due(self) -> float: ...
+
+    def on_time(self) -> None: ...
 
 
-def new_game(s: Session) -> None:
-    if s.in_mid_game:
-        s.ask(r.Fixed.CONFIRM_NEW_GAME, Topic.NEW_GAME)
-    else:
-        open_setup(s)
+class Phases:
+    def __init__(self, settings: Preferences, saved: Saved) -> None:
+        floor = self.floor = Floor()
+        self.choices = Choices(floor, settings, saved.memory.choices)
+        rules = self.choices.preferences.rules
+        game = self.game = Game(History.resumed(saved.steps, rules) if saved.steps else None)
+        self.evening = Evening(game, floor, saved.memory)
+        self.questions = Questions(floor)
+        self.finish = Finish(game, floor, self.questions, self.evening)
+        self.play = Play(game, floor, self.questions, self.finish)
+        self.knocks = Knocks(game, floor, self.questions)
+        self.repairs = Repairs(game, floor, self.questions, self.play, self.finish)
+        self.commentary = Commentary(game, floor, self.play, self.choices)
+        self.setup = Setup(game, floor, self.evening, self.choices)
+        self.rest = Rest(floor)
+        self.overheard = Overheard(self.play)
+        self.started_at = 0.0
 
+    @property
+    def timed(self) -> tuple[Timed, ...]:
+        return self.finish, self.questions, self.commentary, self.knocks, self, self.evening
 
-def end_game(s: Session) -> None:
-    if s.in_mid_game:
-        s.ask(r.Fixed.CONFIRM_END_GAME, Topic.END_GAME)
-    else:
-        s.setup = None if s.steps else Setup(invited=False)
-        s.tell(r.Fixed.STOPPED)
+    @property
+    def due(self) -> float:
+        return inf if self.phase is Phase.OVER or self.knocks.is_pending else self.rest.due
 
+    def on_time(self) -> None:
+        self.pause()
 
-def stop_game(s: Session) -> None:
-    s.drop_loose_ends()
-    s.resting = False
-    s.push(Decision.STOP, moves.stop(s.game))
+    @property
+    def phase(self) -> Phase:
+        if self.rest.is_resting:
+            return Phase.RESTING
+        if self.setup.is_open:
+            return Phase.SETUP
+        return Phase.OVER if self.game.position.over else Phase.PLAYING
 
+    @property
+    def in_mid_game(self) -> bool:
+        return not self.setup.is_open and not self.game.position.over
 
-def open_setup(s: Session) -> None:
-    _invite(s)
-    prompt(s)
+    @property
+    def where_we_are(self) -> tuple[Remark, ...]:
+        return enquiries.where_we_are(self.game) if self.in_mid_game else (self.setup.waiting_for,)
 
+    @property
+    def state(self) -> TableState:
+        phase, memory, preferences = self.phase, self.evening.memory, self.choices.preferences
+        if self.setup.is_open:
+            return TableState(
+                phase,
+                preferences,
+                hands=(memory.cards,) * memory.players if memory.players and memory.cards else (),
+                asked=self._asked,
+                can_undo=phase is Phase.SETUP and self.setup.can_undo,
+                cards_each=memory.cards,
+            )
+        history, p = self.game.history, self.game.position
+        has_moves = history.last_major.before is not None or self.questions.topic is Topic.OBJECTION
+        steps = history.since(None) if p.over else []
+        return TableState(
+            phase,
+            preferences,
+            p.top,
+            p.suit,
+            None if p.over else p.turn,
+            p.hands,
+            p.out,
+            self._asked,
+            turn_is_sure=p.over or self.game.turn_is_sure,
+            can_undo=has_moves and phase is not Phase.RESTING,
+            cards_each=memory.cards,
+            last_mover=p.mover,
+            olsen=p.olsen,
+            hands_by_move=tuple(
+                link.position.hands
+                for link in steps
+                if link is history
+                or not (link.step.minor or isinstance(link.observation, _CHANGE_NO_HAND))
+            ),
+            tally=self.evening.ever if p.over else (),
+            evening=self.evening.tonight if p.over else (),
+        )
 
-def leave_setup(s: Session) -> None:
-    """Goes back to the game that "nytt spill" put an end to."""
-    if not s.steps:
-        s.tell(r.Fixed.NOTHING_TO_UNDO)
-        return
-    s.setup = None
-    if s.game.stopped:
-        s.pop()
-    s.tick()
-    s.chat(r.Fixed.UNDONE, *enquiries.position(s))
+    @property
+    def _asked(self) -> Asked | None:
+        question = self.questions.open
+        if question and question.named:
+            return Asked.PLAYER
+        if (
+            self.phase is Phase.PLAYING
+            and self.play.wants_suit
+            and self.questions.topic in (None, Topic.WENT_OUT)
+        ):
+            return Asked.SUIT
+        if question:
+            return Asked.YES_NO
+        return Asked.NUMBER if self.phase is Phase.SETUP and self.setup.wants_a_number else None
 
+    def review(self) -> None:
+        """After anything that may have changed the game."""
+        self.evening.review()
+        self.commentary.review()
+        self.finish.review()
 
-def asked_in_setup(s: Session) -> Asked | None:
-    invited = s.phase is Phase.SETUP and s.setup and s.setup.invited
-    return Asked.NUMBER if invited and None in (s.memory.players, s.memory.cards) else None
+    def turn_up(self, card: Card) -> None:
+        if self.setup.turn_up(card):
+            self.questions.close()
+            self.play.new_game()
+            self.knocks.new_game()
+            self.finish.start()
+            if self.choices.preferences.talk is Talk.EVERY_CARD:
+                self.floor.tell(*self.where_we_are)
 
+    def pause(self) -> None:
+        self._drop_loose_ends()
+        self.rest.begin()
 
-def set_players(s: Session, count: int) -> None:
-    if count in PLAYER_COUNTS:
-        s.memory = replace(s.memory, players=count)
-        open_setup(s)
-    else:
-        s.tell(r.Fixed.PLAYERS_OUT_OF_RANGE)
+    def wake(self) -> None:
+        if self.rest.is_resting:
+            self.questions.close()
+        self.rest.end()
+        self.overheard.clear()
+        if self.setup.is_open:
+            self.setup.invite()
+        else:
+            self.floor.tell(*self.where_we_are)
 
+    def move_in_a_rest(self, move: Laying | Drawing, spoken: Spoken) -> bool:
+        """Whether play is on again."""
+        if spoken.tapped:
+            self.rest.end()
+            self.play.move(move, spoken)
+        elif self.overheard.in_a_rest(move, spoken):
+            self.rest.end()
+            self._take_overheard()
+            self.floor.chat(r.Fixed.PLAYING_ON, *self.where_we_are)
+        return not self.rest.is_resting
 
-def set_cards(s: Session, count: int) -> None:
-    if count in HAND_SIZES:
-        s.memory = replace(s.memory, cards=count)
-        open_setup(s)
-    else:
-        s.tell(r.Fixed.CARDS_OUT_OF_RANGE)
+    def may_resume(self, spoken: Spoken) -> bool:
+        """Moves that do not fit keep the door open, in silence."""
+        position, seen = self.game.position, self.game.history.last_major.observation
+        was_played_out = position.out and not isinstance(seen, o.Left | o.Stopped | o.WinnerIs)
+        since = spoken.at.began - max(self.finish.ended_at, self.overheard.last_at)
+        return bool(was_played_out) and since <= thresholds.GENTLE_END
 
+    def move_after_the_end(self, move: Laying | Drawing, spoken: Spoken) -> None:
+        if self.overheard.after_the_end(move, spoken):
+            self.resume(spoken)
 
-def answer_number(s: Session, number: int) -> None:
-    (set_players if s.memory.players is None else set_cards)(s, number)
+    def resume(self, spoken: Spoken) -> None:
+        """The table is playing on, so the game was not over."""
+        self.questions.close()
+        self.game.observe(o.NotOver(), spoken, minor=True)
+        self._take_overheard()
 
+    def new_game(self, spoken: Spoken) -> None:
+        if self.in_mid_game:
+            self._confirm(r.Fixed.CONFIRM_NEW_GAME, self.open_setup, spoken)
+        else:
+            self.open_setup(spoken)
 
-def set_starter(s: Session, player: int) -> None:
-    players = s.memory.players or max(PLAYER_COUNTS)
-    if 1 <= player <= players:
-        _invite(s)
-        s.setup = Setup(invited=True, starter=player)
-        s.tick()
-    else:
-        s.tell(r.NoSuchPlayer(players) if s.memory.players else r.Fixed.PLAYERS_OUT_OF_RANGE)
+    def again(self, spoken: Spoken) -> None:
+        """In the middle of a game, "en gang til" asks to hear something again."""
+        if self.in_mid_game and not self.may_be_played_out:
+            self.repeat()
+        else:
+            self.new_game(spoken)
 
+    def end_game(self, spoken: Spoken) -> None:
+        if self.in_mid_game:
+            self._confirm(r.Fixed.CONFIRM_END_GAME, self._say_goodbye, spoken)
+        else:
+            self._say_goodbye(spoken)
 
-def turn_up(s: Session, card: Card) -> None:
-    players, cards = s.memory.players, s.memory.cards
-    if s.setup and s.setup.invited and players and cards:
-        starter = s.setup.starter if s.setup.starter <= players else 1
-        _shelve(s, players)
-        s.steps = (Step(Decision.DEAL, deal(players, cards, card, starter)),)
-        s.setup, s.knocks, s.laid, s.active_at = None, Knocks(), {}, s.now
-        s.tick()
-        if s.preferences.talk is Talk.EVERY_CARD:
-            s.tell(*enquiries.position(s))
-    elif not s.hinted:
-        s.hinted = True
-        prompt(s)
+    def between_games(self) -> Setup:
+        """Anything said of the next game ends the last one."""
+        self._drop_loose_ends()
+        self.rest.end()
+        return self.setup
 
+    def open_setup(self, _: Spoken) -> None:
+        self.between_games().invite()
 
-def prompt(s: Session) -> None:
-    s.tell(enquiries.next_in_setup(s))
+    def correct_the_winner(self, player: int, spoken: Spoken) -> None:
+        """Of the last game, when the next is being set up."""
+        self.repairs.set_winner(player, spoken, ends=True)
+        self._show_the_result()
+        self.questions.close()
 
+    def undo(self, spoken: Spoken) -> None:
+        if self.setup.is_open:
+            undone = self._undo_setup()
+        elif self.questions.topic is not Topic.OBJECTION and self.knocks.undo_penalty(spoken):
+            return
+        else:
+            undone = self.repairs.undo()
+        if undone is None:
+            self.floor.tell(r.Fixed.NOTHING_TO_UNDO)
+            return
+        self.commentary.hush()
+        self.overheard.clear()
+        self.floor.tick()
+        self.floor.chat(undone, *(self.where_we_are if self.phase is not Phase.OVER else ()))
 
-def rest(s: Session) -> None:
-    s.release(Wait.NEWS)
-    s.drop_loose_ends()
-    s.resting = True
-    s.tell(r.Fixed.RESTING)
+    def repeat(self) -> None:
+        self.floor.tell(*(self.floor.last_said or self.where_we_are))
 
+    def give_help(self) -> None:
+        if self.rest.is_resting:
+            self.floor.tell(r.Fixed.RESTING)
+        elif self.in_mid_game:
+            self.floor.tell(r.Fixed.HELP_IN_PLAY)
+        elif (waiting_for := self.setup.waiting_for) is r.Fixed.HOW_MANY_PLAYERS:
+            self.floor.tell(waiting_for, r.Fixed.HELP_WITH_NAMES)
+        else:
+            self.floor.tell(waiting_for)
 
-def wake(s: Session) -> None:
-    if s.setup:
-        open_setup(s)
-        return
-    if s.resting:
-        s.resting, s.awaited = False, None
-    s.active_at = s.now
-    s.tell(*enquiries.position(s))
+    def _undo_setup(self) -> Remark | None:
+        if not self.setup.can_undo:
+            return None
+        if not self.setup.undo_introduction():
+            self.setup.close()
+            if self.game.position.stopped:
+                self.game.take_off(self.game.history.last_major)
+        return r.Fixed.UNDONE
 
+    @property
+    def may_be_played_out(self) -> bool:
+        """A wrong "Hvem vant?" costs no more than the question that it replaces."""
+        belief, position = self.game.belief, self.game.position
+        is_long = self.game.history.depth >= len(position.seats) * (self.evening.memory.cards or 0)
+        has_lost_track = not belief.seems_careful and (is_long or bool(position.out))
+        return has_lost_track or belief.played_out > thresholds.PLAYED_OUT
 
-def may_resume(s: Session) -> bool:
-    was_played_out = s.game.out and s.steps[-1].decision not in (Decision.LEAVE, Decision.STOP)
-    if not was_played_out or s.spoken.began - s.played_on_at > thresholds.GENTLE_END:
-        return False
-    return not moves.bring_back(s.game, s.game.out[-1], s.rules).over
+    def _confirm(self, question: Remark, then: Answer, spoken: Spoken) -> None:
+        asked = self.questions.open
+        if asked and asked.topic is Topic.WHO_WON and asked.yes:  # said twice, it needs no answer
+            self.questions.answer(partial(self._stop, then), spoken)
+            return
+        yes, no = partial(self._stop, then), lambda _: self.floor.tick()
+        if self.may_be_played_out:
+            self.questions.ask(
+                r.Fixed.WHO_WON, Question(Topic.WHO_WON, yes, no, partial(self._credit, then))
+            )
+        else:
+            self.questions.ask(question, Question(Topic.LEAVING, yes, no))
 
+    def _stop(self, then: Answer, spoken: Spoken) -> None:
+        position = self.game.position
+        if position.out and self.game.belief.played_out > 0.5:
+            self._credit(then, position.out[0], spoken)
+            return
+        self._drop_loose_ends()
+        self.rest.end()
+        self.game.observe(o.Stopped(), spoken)
+        self.finish.review()
+        then(spoken)
 
-def move_after_the_end(s: Session, move: Laying | Drawing) -> None:
-    """A card that fits resumes the game. Other moves, in silence, keep that door open."""
-    game = moves.bring_back(s.game, s.game.out[-1], s.rules)
-    if isinstance(move, Laying) and move.cards[-1:] == (game.top,):
-        return
-    if isinstance(move, Laying) and not move.cards and s.game.just_laid and game.suit is None:
-        return  # the suit for the eight that ended the game
-    s.played_on_at = s.now
-    if isinstance(move, Drawing):
-        return
-    if not play.fits(s, game, move) and not play.fits_the_held(s, game, move):
-        s.held = move
-        return
-    _resume(s, game)
-    play.lay(s, move)
+    def _credit(self, then: Answer, winner: int, spoken: Spoken) -> None:
+        self.repairs.set_winner(winner, spoken, ends=True)
+        if self.game.position.over:
+            self.rest.end()
+            self._show_the_result()
+            then(spoken)
 
+    def _show_the_result(self) -> None:
+        """It is shown even if the next set-up begins in the same breath."""
+        self.review()
+        with self.setup.set_aside():
+            self.floor.emit(self.state)
 
-def out_after_the_end(s: Session) -> None:
-    """A card that did not fit, and then "ferdig": they were playing on after all."""
-    _resume(s, moves.bring_back(s.game, s.game.out[-1], s.rules))
-    play.insist(s)
-    counts.claim_out(s)
+    def _say_goodbye(self, _: Spoken) -> None:
+        self._drop_loose_ends()
+        self.setup.close()
+        if self.game.latest:
+            self.rest.end()
+        else:
+            self.setup.wait()
+        tonight = self.evening.tonight if self.game.latest and self.evening.goes_on else ()
+        self.floor.tell(r.Goodbye(tonight))
 
+    def _take_overheard(self) -> None:
+        moves = self.overheard.moves
+        self.overheard.clear()
+        for move, spoken in moves:
+            self.play.take(move, spoken)
 
-def _resume(s: Session, game: Game) -> None:
-    s.cancel(Wait.NEWS)
-    s.push(Decision.REPAIR, game)
-    s.awaited = None
-    s.chat(r.Fixed.PLAYING_ON)
-
-
-def _invite(s: Session) -> None:
-    s.release(Wait.NEWS)
-    s.drop_loose_ends()
-    s.setup = replace(s.setup, invited=True) if s.setup else Setup(invited=True)
-    s.resting = s.hinted = False
-    s.active_at = s.now
-
-
-def _shelve(s: Session, players: int) -> None:
-    results, names = [s.saved.result], s.preferences.names[:players]
-    same_table = s.steps and len(s.game.seats) == players and s.memory.names == names
-    same_evening = same_table and s.now - s.over_at < thresholds.EVENING_BREAK
-    s.memory = replace(
-        s.memory,
-        names=names,
-        evening=tally_with(s.memory.evening, results) if same_evening else (),
-        family=tally_with(s.memory.family, results),
-    )
-    s.deals += 1
+    def _drop_loose_ends(self) -> None:
+        self.finish.tell_now()
+        self.questions.close()
+        self.play.drop_held()
+        self.commentary.hush()
+        self.overheard.clear()

@@ -1,137 +1,93 @@
-"""From what was heard to what is done: choosing a reading, and joining a broken announcement."""
+"""Choosing among the ways in which one utterance may be understood."""
 
-from collections.abc import Sequence
-from copy import copy
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import exp
+from typing import Any
 
 from companion.events import meanings as m
-from companion.events import remarks as r
-from companion.events.actions import Action, Say, SayKind, Understood
-from companion.events.inputs import Heard, Reading
-from companion.events.records import Decision
-from companion.events.state import Phase
-from companion.referee import counts, knock, thresholds
-from companion.referee.announcements import continues, moves_of
-from companion.referee.dispatch import handler_for
-from companion.referee.session import Session, Span
+from companion.events.inputs import Reading
+from companion.referee import thresholds
+from companion.referee.announcements import Laying, moves_of
+from companion.rules.cards import Card
 
-_BARE = (m.BareSuit, m.BareRank, m.BareNumber)
-_PROMPTS = (r.Fixed.HOW_MANY_PLAYERS, r.Fixed.HOW_MANY_CARDS)
-_NEXT_WORD = 0.001  # keeps the moves of an utterance in order when it takes no time
-
-
-@dataclass(frozen=True)
-class Taken:
-    """An utterance and what came of it."""
-
-    before: Session
-    after: Session
-    meanings: tuple[m.Meaning, ...]
-    began: float
-    understood: bool
-    given: tuple[Action, ...]  # over all the parts of the announcement
+_MOST_RIVALS = 3
+_ABOUT_A_PLAYER = (
+    m.BarePlayer,
+    m.Won,
+    m.IsOut,
+    m.NotOut,
+    m.Starts,
+    m.Leaves,
+    m.SetTurn,
+    m.SetCount,
+)
 
 
-def hear(s: Session, heard: Heard, previous: Taken | None) -> Taken:
-    """Legality chooses only between readings that sound equally likely."""
-    best, *others = heard.readings
-    rivals = [one for one in others if one.doubt - best.doubt < thresholds.EQUALLY_LIKELY]
-    taken = _try(s, heard, best, previous)
-    for rival in rivals:
-        if _strain(taken) and _may_stand_in(rival, best):
-            other = _try(s, heard, rival, previous)
-            taken = other if other.understood and _strain(other) < _strain(taken) else taken
-    if taken.after.phase is Phase.PLAYING and any(_has_call(one.meanings) for one in rivals):
-        counts.maybe_call(taken.after)
-    return taken
-
-
-def _try(s: Session, heard: Heard, reading: Reading, previous: Taken | None) -> Taken:
-    if previous and heard.same_breath and _can_be_retaken(s, previous, reading):
-        taken = _retake(s, heard, reading, previous)
-    else:
-        taken = _take(s, reading.meanings, Span(heard.began, heard.ended))
-    if taken.understood:
-        taken.after.actions = (Understood(reading), *taken.after.actions)
-    return taken
-
-
-def _can_be_retaken(s: Session, previous: Taken, rest: Reading) -> bool:
-    """The turned-up card is nobody's announcement, so what follows it is a move of its own."""
-    is_latest = previous.after.steps is s.steps and previous.after.phase is s.phase
-    return is_latest and not previous.before.setup and continues(previous.meanings, rest.meanings)
-
-
-def _retake(s: Session, heard: Heard, reading: Reading, previous: Taken) -> Taken:
-    """Goes back to before the first part and takes the whole, with no sound made twice."""
-    before = replace(previous.before, now=s.now, knocks=s.knocks, speaking_since=None)
-    before.speech_closed_at = s.speech_closed_at
-    taken = _take(before, previous.meanings + reading.meanings, Span(previous.began, heard.ended))
-    given, news = list(previous.given), []
-    for action in taken.given:
-        if action in given:
-            given.remove(action)
-        else:
-            news.append(action)
-    taken.after.actions = tuple(news)
-    return replace(taken, given=(*previous.given, *news))
-
-
-def _take(before: Session, meanings: tuple[m.Meaning, ...], spoken: Span) -> Taken:
-    s, understood = copy(before), False
-    moves = moves_of(meanings)
-    each = max((spoken.ended - spoken.began) / max(len(moves), 1), _NEXT_WORD)
-    for place, move in enumerate(moves):
-        began = spoken.began + place * each
-        s.spoken = Span(began, max(began, spoken.ended))
-        if move is not m.Plain.KNOCK and s.steps:
-            knock.rule_if_too_late(s, *s.game.seats)
-        if handler := handler_for(s, move):
-            handler(s)
-            understood = True
-    s.actions = _without_stale_prompts(s)
-    return Taken(before, s, meanings, spoken.began, understood, s.actions)
-
-
-def _without_stale_prompts(s: Session) -> tuple[Action, ...]:
-    """A table that says "tre spillere og fem kort" is not asked how many cards."""
-    prompts = [
-        at
-        for at, action in enumerate(s.actions)
-        if isinstance(action, Say)
-        and (action.remark in _PROMPTS or isinstance(action.remark, r.Offer))
+def choose(readings: Sequence[Reading], strain: Callable[[Reading], int]) -> Reading:
+    """How well a reading sits with the game chooses only between those that sound alike."""
+    best = readings[0]
+    rivals = [
+        one for one in _within(readings, thresholds.EQUALLY_LIKELY) if _may_stand_in(one, best)
     ]
-    stale = prompts if s.setup is None else prompts[:-1]
-
-    return tuple(action for at, action in enumerate(s.actions) if at not in stale)
+    return min([best, *rivals], key=strain) if rivals else best
 
 
-def _strain(taken: Taken) -> int:
-    """How badly a reading sits with the game."""
-    after = taken.after
-    if not taken.understood:
-        return 3
-    objected = any(isinstance(a, Say) and a.kind is SayKind.OBJECTION for a in taken.given)
-    if objected:
-        return 2
-    laid = after.steps is not taken.before.steps and after.steps[-1].decision is Decision.LAY
-    return int(laid and after.game.top.suit is not None and after.game.top in after.game.pile[:-1])
+def may_hide_a_call(readings: Sequence[Reading], chosen: Reading) -> bool:
+    close = [readings[0], *_within(readings, thresholds.EQUALLY_LIKELY)]
+    return not _has(chosen, m.Call) and any(_has(one, m.Call) for one in close)
+
+
+def rival_cards(readings: Sequence[Reading], chosen: Reading) -> tuple[tuple[Card, float], ...]:
+    """What else a single card may have been, with the odds against the chosen one."""
+    rivals: dict[Card, float] = {}
+    for one in (readings[0], *_within(readings, thresholds.CARDS_ALIKE)):
+        if (card := _only_card(one)) and card != _only_card(chosen):
+            rivals.setdefault(
+                card, round(exp(min(chosen.doubt - one.doubt, thresholds.EQUALLY_LIKELY)), 4)
+            )
+    return tuple(rivals.items())[:_MOST_RIVALS] if _only_card(chosen) else ()
+
+
+def seats_in_doubt(readings: Sequence[Reading]) -> dict[int, Reading]:
+    """By seat, if the readings differ only in whom they name, as "Ola" and "Olav" do."""
+    best = readings[0]
+    by_seat = {
+        seat: one
+        for one in reversed([best, *_within(readings, thresholds.NAMES_ALIKE)])
+        if (seat := _player(one)) and _about_nobody(one) == _about_nobody(best)
+    }
+    return by_seat if len(by_seat) > 1 else {}
+
+
+def _within(readings: Sequence[Reading], nats: float) -> list[Reading]:
+    return [one for one in readings[1:] if one.doubt - readings[0].doubt < nats]
 
 
 def _may_stand_in(rival: Reading, best: Reading) -> bool:
     """A bare word never becomes a move, nor a card a command."""
-    if _is_bare(best.meanings):
-        return _is_bare(rival.meanings)
-    return _has_card(best.meanings) and _has_card(rival.meanings)
+    if best.is_bare_answer:
+        return rival.is_bare_answer
+    return _has(best, m.Lay, m.LaySeveral) and _has(rival, m.Lay, m.LaySeveral)
 
 
-def _is_bare(meanings: Sequence[m.Meaning]) -> bool:
-    return all(isinstance(one, _BARE) or one in (m.Plain.YES, m.Plain.NO) for one in meanings)
+def _has(reading: Reading, *kinds: type) -> bool:
+    return any(isinstance(meaning, kinds) for meaning in reading.meanings)
 
 
-def _has_card(meanings: Sequence[m.Meaning]) -> bool:
-    return any(isinstance(one, m.Lay | m.LaySeveral) for one in meanings)
+def _only_card(reading: Reading) -> Card | None:
+    match moves_of(reading.meanings):
+        case [Laying(cards=(card,))]:
+            return card
+    return None
 
 
-def _has_call(meanings: Sequence[m.Meaning]) -> bool:
-    return any(isinstance(one, m.Call) for one in meanings)
+def _player(reading: Reading) -> int | None:
+    return next((one.player for one in reading.meanings if isinstance(one, _ABOUT_A_PLAYER)), None)
+
+
+def _about_nobody(reading: Reading) -> list[Any]:
+    return [
+        replace(one, player=0) if isinstance(one, _ABOUT_A_PLAYER) else one
+        for one in reading.meanings
+    ]

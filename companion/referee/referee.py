@@ -1,17 +1,18 @@
 """The referee: timed events in, actions out."""
 
-from copy import copy
 from dataclasses import replace
 from math import inf
 
+from companion.belief.history import Span
 from companion.events import remarks as r
 from companion.events.actions import Action
 from companion.events.inputs import Button, Event, Heard, Ignored, SpeechBegan, Unclear
-from companion.events.records import Decided, Record, Saved, Shelved, Step
-from companion.events.state import Phase, Preferences, TableState
-from companion.referee import choices, counts, enquiries, knock, phases, readings, timers
-from companion.referee.session import Session, Setup, Span
-from companion.referee.table_state import table_state
+from companion.events.records import Decided, Record, Saved, Shelved
+from companion.events.state import Preferences, TableState
+from companion.referee import dispatch
+from companion.referee.announcements import Spoken
+from companion.referee.phases import Phases
+from companion.referee.utterances import Utterances
 from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
 
 
@@ -27,20 +28,18 @@ class Referee:
         if players not in (None, *PLAYER_COUNTS) or cards not in (None, *HAND_SIZES):
             raise ValueError(f"cannot deal {cards} cards each to {players} players")
         saved = saved or Saved()
-        memory = saved.memory
+        table = self._table = Phases(preferences, saved)
+        memory, history = saved.memory, table.game.latest
         memory = replace(memory, players=players or memory.players, cards=cards or memory.cards)
-        s = Session(preferences, preferences, memory, saved.steps)
-        choices.recall(s, memory.choices)
-        invited = bool(players or cards)
-        if not s.steps or (s.game.over and invited):
-            s.setup = Setup(invited)
-        elif not s.game.over:
-            s.memory = replace(s.memory, names=s.preferences.names[: len(s.game.seats)])
-        self._session = s
-        self._last_taken: readings.Taken | None = None
-        self._state = table_state(s)
-        self._journalled = saved
-        self._journalled_deals = 0
+        if history and not history.position.over:
+            names = table.choices.preferences.names[: len(history.position.seats)]
+            memory = replace(memory, names=names)
+        table.evening.memory = memory
+        if not history or (history.position.over and (players or cards)):
+            table.setup.wait(invited=bool(players or cards), players=players)
+        self._utterances = Utterances(table)
+        self._state = table.state
+        self._journalled, self._journalled_memory, self._journalled_deals = history, saved.memory, 0
 
     @property
     def state(self) -> TableState:
@@ -49,71 +48,66 @@ class Referee:
     @property
     def deadline(self) -> float | None:
         """When a Clock event is next wanted."""
-        at = timers.deadline(self._session)
-        return None if at == inf else max(at, self._session.now)
+        at = min(part.due for part in self._table.timed)
+        return None if at == inf else max(at, self._table.floor.now)
 
     def start(self, t: float) -> list[Action]:
-        s = self._session
-        s.now = s.active_at = s.started_at = t
-        s.tell(*(enquiries.position(s) if s.in_mid_game else [r.Fixed.READY]))
+        table = self._table
+        table.floor.now = table.started_at = t
+        table.rest.note_activity()
+        table.floor.tell(*(table.where_we_are if table.in_mid_game else [r.Fixed.READY]))
         return [*self._take_actions(), self._state]
 
     def handle(self, event: Event) -> list[Action]:
-        timers.advance(self._session, event.t)
-        actions = self._take_actions()
-        s = self._session
+        table = self._table
+        actions = self._take_actions() if self._advance(event.t) else []
         match event:
-            case SpeechBegan(began=began) if s.speaking_since is None:
-                s.speaking_since = began
+            case SpeechBegan(began=began):
+                table.floor.speech_began(began)
             case Heard() | Unclear() | Ignored():
-                self._hear(event)
+                table.floor.speech_ended()
+                if isinstance(event, Heard) and event.readings:
+                    self._utterances.hear(event)
+                elif isinstance(event, Unclear):
+                    self._utterances.mumble(event)
             case Button(t):
-                s.spoken = Span(t, t)
-                phases.button(s)
-        timers.advance(self._session, event.t)  # speech that ended may have held something back
+                dispatch.press(table, Spoken(Span(t, t)))
+                table.rest.note_activity()
+        table.review()
+        self._advance(event.t)  # speech that ended may have held something back
         return actions + self._take_actions()
 
     def take_records(self) -> list[Record]:
         """The decisions since the last call."""
-        s, old = self._session, self._journalled
+        table, old = self._table, self._journalled
         records: list[Record] = []
-        if s.deals != self._journalled_deals:
+        if table.evening.deals != self._journalled_deals:
             records.append(Shelved())
-            old = Saved(memory=old.memory)
-        if s.memory != old.memory:
-            records.append(s.memory)
-        depths = range(_first_change(old.steps, s.steps), len(s.steps))
-        records += [Decided(depth, s.steps[depth]) for depth in depths]
-        self._journalled, self._journalled_deals = s.saved, s.deals
+        memory = replace(table.evening.memory, choices=table.choices.made)
+        if memory != self._journalled_memory:
+            records.append(memory)
+        if (history := table.game.latest) and history is not old:
+            # After an undo the last step is written again, which voids those that were deeper.
+            records += [Decided(link.depth, link.step) for link in history.since(old) or [history]]
+        self._journalled, self._journalled_memory = history, memory
+        self._journalled_deals = table.evening.deals
         return records
 
-    def _hear(self, speech: Heard | Unclear | Ignored) -> None:
-        s = self._session
-        s.speaking_since, s.speech_closed_at = None, s.now
-        if isinstance(speech, Heard) and speech.readings:
-            self._last_taken = readings.hear(s, speech, self._last_taken)
-            self._session = copy(self._last_taken.after)
-        elif isinstance(speech, Unclear) and s.phase is Phase.PLAYING:
-            s.spoken = Span(speech.began, speech.ended)
-            knock.rule_if_too_late(s, *s.game.seats)
-            s.blur()
-            if speech.maybe_call:
-                counts.maybe_call(s)
+    def _advance(self, t: float) -> bool:
+        """Does everything that fell due, in order, however far the clock has jumped."""
+        table, did_something = self._table, False
+        while (part := min(table.timed, key=lambda part: part.due)).due <= t:
+            table.floor.now = max(table.floor.now, part.due)
+            part.on_time()
+            table.review()
+            did_something = True
+        table.floor.now = max(table.floor.now, t)
+        return did_something
 
     def _take_actions(self) -> list[Action]:
-        s = self._session
-        actions, s.actions = list(s.actions), ()
-        if (state := table_state(s)) != self._state:
-            self._state = state
+        actions, state = self._table.floor.take_actions(), self._table.state
+        shown = [action for action in actions if isinstance(action, TableState)]
+        if state != (shown[-1] if shown else self._state):
             actions.append(state)
+        self._state = state
         return actions
-
-
-def _first_change(old: tuple[Step, ...], new: tuple[Step, ...]) -> int:
-    """After an undo the last step is written again, which voids those that were deeper."""
-    if old is new:
-        return len(new)
-    same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a is not b), None)
-    if same is not None:
-        return same
-    return len(old) if len(old) <= len(new) else len(new) - 1

@@ -1,52 +1,52 @@
-"""Whom a knock may be meant for."""
+"""Whom a knock may catch, from the belief after it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from companion.rules.game import CallState, Certainty, Game, Hand
+from companion.belief import hands
+from companion.events.remarks import Named
+from companion.referee import thresholds
+from companion.referee.game import Game
 
 
 @dataclass(frozen=True)
 class Suspects:
-    caught: tuple[int, ...]  # one card by a sure count, and nothing like a call
-    muffled: tuple[int, ...]  # one card, but may have called
-    doubtful: tuple[int, ...]  # whom to ask about, in order
-    evident: bool  # the count points at the first of them, and at nobody else
-    likeliest: tuple[int, ...]  # one at most, for when the table says that someone forgot
-    safe: int | None
+    open: tuple[int, ...]  # perhaps one card, and nothing like a call; the likeliest first
+    certain: tuple[int, ...]  # all of those, if each almost surely has one card
+    named: tuple[Named, ...]  # how to say who they are; none if only the table can tell
+    muffled: tuple[int, ...] = ()  # probably one card, but may have called
+    safe: int | None = None
+    has_cause: bool = True
 
 
-def suspects_in(game: Game, laid_since: Collection[int], just_called: bool) -> Suspects:
-    """`laid_since` are those who laid after the knock, which cannot have been meant for them."""
-    latest_first = dict.fromkeys((*game.layers, *game.seats))
-    players = [p for p in latest_first if p in game.active and p not in laid_since]
-    uncalled = sorted(
-        (p for p in players if not game.hand(p).called), key=lambda p: _innocence(game.hand(p))
+def suspects(game: Game, spared: Collection[int]) -> Suspects:
+    belief, position = game.belief, game.position
+    seats = [p for p in position.seats if p not in spared]
+    exposed, as_counted = (c.in_states(*hands.EXPOSED) for c in (belief.chances, belief.leaning))
+    muffled = belief.leaning.in_states(hands.MUFFLED)
+    safe = next((p for p in (position.layer, *position.called) if p in position.called), None)
+
+    least = (
+        thresholds.CONDITIONAL_AFTER_A_CALL
+        if safe and safe == position.layer
+        else thresholds.CONDITIONAL
     )
-    counted_one = [p for p in uncalled if _is_down_to_one(game.hand(p))]
-    caught = [p for p in counted_one if _is_caught(game.hand(p))]
-    muffled = [p for p in counted_one if game.hand(p).call is CallState.MAYBE]
-    possible = [p for p in uncalled if not game.hand(p).sure or game.hand(p).count == 1]
-    safe = next((p for p in players if game.hand(p).called), None)
-    last_is_possible = bool(players) and players[0] in possible and game.hand(players[0]).laid
-    if safe and not counted_one and (just_called or not last_is_possible):
-        possible = []
-    doubtful = dict.fromkeys((*possible[:1], *muffled))
-    evident = bool(counted_one) and counted_one[0] == players[0]
-    return Suspects(
-        tuple(caught), tuple(muffled), tuple(doubtful), evident, tuple(uncalled[:1]), safe
-    )
+    chance = {p: max(exposed[p], as_counted[p]) for p in seats}
+    asked = tuple(p for p in seats if muffled[p] > max(thresholds.WORTH_ASKING, chance[p]))
+    total = sum(chance[p] for p in seats if p not in asked)
+    if total < (thresholds.WORTH_ASKING if asked else least):
+        return Suspects((), (), (), asked, safe, has_cause=bool(asked))
 
-
-def _is_down_to_one(hand: Hand) -> bool:
-    credible = hand.certainty is not Certainty.GUESSED and hand.call is not CallState.WAIVED
-    return hand.open_to_knock and credible
-
-
-def _is_caught(hand: Hand) -> bool:
-    return hand.sure and hand.call is CallState.NONE
-
-
-def _innocence(hand: Hand) -> tuple[bool, ...]:
-    """Sorts the likeliest first. Among equals, the latest to lay stays first."""
-    return (hand.laid is None, hand.call is CallState.WAIVED, not _is_down_to_one(hand))
+    ranked = sorted((p for p in seats if p not in asked), key=lambda p: -chance[p])
+    caught = tuple(p for p in ranked if chance[p] > max(least / 2, 0.03 * total) or p == ranked[0])
+    is_certain = all(exposed[p] >= thresholds.OUTRIGHT for p in caught)
+    by_the_card = belief.chances.of_the_last_card(*hands.EXPOSED)
+    if as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
+        caught = caught[:1]
+    if len(caught) > 1 and sum(by_the_card[p] for p in caught) > 0.95 * total:
+        named: tuple[Named, ...] = (Named(None, position.top),)
+    elif len(caught) > 2 and not is_certain:
+        named = ()
+    else:
+        named = tuple(Named(p) for p in sorted(caught))
+    return Suspects(caught, caught if is_certain else (), named, asked, safe, has_cause=total > 0.5)

@@ -10,36 +10,56 @@ SPEECH_ONSET = 0.4
 SPEECH_TAIL = 0.1
 # The longest that a ruling or a question waits for somebody to finish speaking.
 SPEECH_WAIT = 3.0
-# After this many knocks in a row with no cause, every knock gets the same question.
+# After this many knocks in a row with no cause, every knock gets the same ruling,
 IDLE_KNOCKS = 3
-# Before this many steps a sure count is hardly wrong, and "jo" cannot contest a cleared knock.
+# until so many moves have gone by without one.
+MOVES_WITHOUT_A_KNOCK = 8
+# Before this many steps a count is hardly wrong, and "jo" cannot contest a cleared knock.
 MOVES_BEFORE_DRIFT = 8
-# After this many steps with a count still in doubt, the table is taken to be one that skips
-# announcements. A count that was made sure again then lasts only until that hand changes.
-MOVES_BEFORE_DISTRUST = 20
+# A knock this soon after the last card may show that it was not the last.
+KNOCK_AFTER_THE_END = 8.0
 
+# A wrong outright penalty wrongs a child. A needless conditional one costs a sentence.
+OUTRIGHT = 0.99
+CONDITIONAL = 0.03
+CONDITIONAL_AFTER_A_CALL = 0.1  # the call explains the knock well enough
+WORTH_ASKING = 0.2  # that a player has one card, and a mumble may have been the call
+# Sure enough to name a seat, or to say that a player is out.
+SURE = 0.8
+# With a reason to think that a move went unheard, a seeming foul must be this likely one.
+WORTH_OBJECTING = 0.35
+# "Nytt spill" gets "Hvem vant?" from this chance that the game was played out.
+PLAYED_OUT = 0.3
+CARD_QUESTIONS = 2  # "Sa du spar fem?", in a game
+
+# "Og hjerter seks" this soon after a six is the same player's.
+ONE_MORE = 2.5
 # An eight's player has this long to name the suit unasked.
 SUIT_WAIT = 4.0
 # Anything that the rest of an announcement could make untrue is held back this long.
 BREATH_WAIT = 1.5
+# An end that is only probable is held back this long, for a knock or a move to disprove.
+UNSURE_END_WAIT = 4.5
 # Later than this, a twist after an eight that has its suit is the next player's eight.
 RETWIST = 8.0
 # A player who seemed to go out can still call for this long.
 NEW_CALL = 5.0
 # Later than this, "ja" and "nei" are table talk.
 ANSWER_WAIT = 30.0
-# A question gets at least this long before the referee rests.
-LAST_WORD = 15.0
 
 REST_AFTER = 120.0
+# Two cards that follow legally within this time end a rest.
+WAKING_CARDS = 20.0
 # After the end the button starts nothing, and a card that fits resumes the game.
 GENTLE_END = 20.0
-# A longer break than this between two games starts a new evening's tally.
+# A longer break than this ends the evening: its tally, and what is known of the voices.
 EVENING_BREAK = 6 * 3600.0
 
 # Readings within this many nats of the best sound equally likely.
 EQUALLY_LIKELY = 2.0
-# Ten times a long game. Past it the oldest steps are forgotten, so memory stays bounded.
-MOST_STEPS = 2000
+# A name that may be another seat's is asked about up to this many nats behind,
+NAMES_ALIKE = 4.0
+# and a card that may be another is remembered up to this many.
+CARDS_ALIKE = 6.0
 # Keeps "@11.5" within 1.5 s of "@10", whatever floating point makes of the sum.
 ROUNDING = 1e-6

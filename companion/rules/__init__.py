@@ -1,1 +1,1 @@
-"""Cards, house rules, what is legal and what a move does."""
+"""The game as the rule book has it: cards, house rules and what is legal."""

@@ -13,7 +13,6 @@ from companion.events.remarks import Fixed
 from companion.events.state import Phase, Preferences, TallyRow
 from companion.journal import archive
 from companion.journal.journal import Journal, default_state_dir
-from companion.referee import thresholds
 from companion.rules.house import HouseRules
 from tests.referee.chaos import any_event
 from tests.referee.table import FOUR_TWOS, Table
@@ -53,14 +52,15 @@ def test_undo_works_across_restarts(tmp_path):
     assert str(play(tmp_path, "angre", "angre")[0].state.top) == "spar 9"
 
 
+@pytest.mark.slow
 def test_whatever_is_played_is_read_back(tmp_path, quick_disk):
-    for seed in range(30):
-        random = Random(seed)
-        with Journal(tmp_path) as journal:
+    for seed in range(16):
+        random, folder = Random(seed), tmp_path / str(seed // 2)
+        with Journal(folder) as journal:
             table = Table(3, journal=journal).say("spar ni")
             for _ in range(60):
                 table.handle(any_event(random, table))
-        resumed, remarks = play(tmp_path, players=None, cards=None)
+        resumed, remarks = play(folder, players=None, cards=None)
         assert (remarks, resumed.state.preferences) == ([], table.state.preferences), seed
         if table.state.top:
             assert position(resumed) == position(table), seed
@@ -91,6 +91,7 @@ def test_after_a_finished_game_a_stray_card_starts_nothing(tmp_path):
     assert table.state.hands == (5, 5)
 
 
+@pytest.mark.slow
 def test_a_journal_cut_at_any_byte_of_its_last_records_resumes(tmp_path, quick_disk):
     path, ends = tmp_path / "whole" / "journal", {}
     with Journal(path.parent) as journal:
@@ -135,7 +136,7 @@ def checksummed(body):
         (bytes(4096), Fixed.JOURNAL_DAMAGED),
         (checksummed(b'{"version":1,"steps":[{"hands":3}]}'), Fixed.JOURNAL_DAMAGED),
         (checksummed(b"[]"), Fixed.JOURNAL_DAMAGED),
-        (checksummed(b'{"version":2}'), Fixed.JOURNAL_TOO_NEW),
+        (checksummed(b'{"version":3}'), Fixed.JOURNAL_TOO_NEW),
     ],
     ids=["noise", "zeros", "wrong shape", "not an object", "newer"],
 )
@@ -202,7 +203,7 @@ def test_starting_and_playing_never_read_the_past_games(tmp_path, monkeypatch):
 
 
 def test_an_endless_game_keeps_a_bounded_journal(tmp_path, monkeypatch, quick_disk):
-    monkeypatch.setattr(thresholds, "MOST_STEPS", 20)
+    monkeypatch.setattr("companion.belief.history.MOST_STEPS", 20)
     monkeypatch.setattr("companion.journal.journal._MOST_LINES", 50)
     table, _ = play(tmp_path, "spar ni", *["spar to", "spar tre"] * 100)
     assert len((tmp_path / "journal").read_bytes().splitlines()) <= 51

@@ -43,6 +43,8 @@ def any_meanings(random, state):
         *(m.Players(number), m.CardsEach(number), m.Starts(player), m.Leaves(player)),
         *(m.SetTop(card), m.SetSuit(suit), m.SetTurn(player), m.SetCount(player, number)),
         *(m.AskLaid(suit), m.SetVolume(number), m.SetNames(("Åse", "", "Per"))),
+        *(m.Won(player), m.IsOut(player), m.NotOut(player), m.BarePlayer(player)),
+        *(m.Introduces(random.choice(["", "Åse", "Liv"])), m.Draw(only_after_a_draw=True)),
         m.SetRule(rule, random.choice([*CHOICES.get(rule, ()), 99])),
         random.choice(list(P)),
         random.choice(list(P)),
@@ -63,14 +65,17 @@ def any_event(random, table):
     )
     t = max(t, 0)
     began, ended = t - random.choice([0, 1, 2.5]), t
+    voice = random.choice([(), ((random.choice("ABCD"), 1.0),), (("A", 0.5), (f"{t}", 0.3))])
     if random.random() < 0.3:
-        speech = [SpeechBegan(t, began), Unclear(t, began, ended), Ignored(t)]
+        likely = Reading("", (m.Lay(random.choice(DECK)),))
+        unclear = Unclear(t, began, ended, voice=voice, likely=random.choice([None, likely]))
+        speech = [SpeechBegan(t, began), unclear, Ignored(t)]
         return random.choice([Button(t), Button(t), Clock(t), *speech])
     readings = tuple(
         Reading("", tuple(any_meanings(random, table.state)), doubt=1.5 * place)
         for place in range(random.choice([1, 1, 1, 3]))
     )
-    return Heard(t, began, ended, readings, same_breath=random.random() < 0.3)
+    return Heard(t, began, ended, readings, random.random() < 0.3, voice, random.random() < 0.1)
 
 
 def tap(table, *meanings, after=3, same_breath=False):

@@ -44,12 +44,16 @@ class Table:
         return self
 
     def _event(self, line, t):
+        voice = ()
+        if line.startswith("[stemme "):
+            label, _, line = line.removeprefix("[stemme ").partition("] ")
+            voice = ((label, 1.0),)
         if line == "[knapp]":
             return Button(t)
         if line == "[uklart]":
-            return Unclear(t, t, t)
+            return Unclear(t, t, t, voice=voice)
         reading = parse(line, self.state.preferences.names)
-        return Heard(t, t, t, (reading,)) if reading else Ignored(t)
+        return Heard(t, t, t, (reading,), voice=voice) if reading else Ignored(t)
 
     @property
     def state(self):
@@ -68,6 +72,7 @@ class Table:
             "turn": state.turn,
             "hands": list(state.hands),
             "out": list(state.out),
+            "names": list(state.preferences.names),
             "objections": len(self.said(SayKind.OBJECTION)),
             "questions": len(self.said(SayKind.QUESTION)),
             "rulings": len(self.said(SayKind.RULING)),
@@ -94,6 +99,13 @@ def checkpoints(path):
         elif line.startswith("#="):
             wanted = json.loads(line[2:])
             got = table_for(options).say(*spoken).wait().summary()
-            yield number, wanted, {key: got[key] for key in wanted}
+            yield number, wanted, {key: _like(value, got[key]) for key, value in wanted.items()}
         elif words := line.partition("#")[0].strip():
             spoken.append(words)
+
+
+def _like(wanted, got):
+    """A null inside a list stands for any value."""
+    if isinstance(wanted, list) and len(wanted) == len(got):
+        return [None if want is None else item for want, item in zip(wanted, got, strict=True)]
+    return got

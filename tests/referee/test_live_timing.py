@@ -10,6 +10,8 @@ from companion.events.meanings import Asked
 from companion.language.parser import parse
 from tests.referee.table import FOUR_TWOS, Table
 
+CAUGHT = "Spiller en sa ikke Olsen. Har du bare ett kort, må du trekke tre."
+
 
 def heard(began, ended, *texts, doubt=1.0, same_breath=False, t=None):
     readings = [replace(parse(text), doubt=doubt * place) for place, text in enumerate(texts)]
@@ -33,12 +35,12 @@ def test_the_buzzer_sounds_at_once(forgot):
 
 def test_a_call_that_began_before_the_press_is_safe(forgot):
     run(forgot, Button(10), SpeechBegan(10.1, 9.9), Clock(11), heard(9.9, 10.9, "Olsen"))
-    assert forgot.said(SayKind.RULING) == ["Spiller en sa Olsen. Det er den som la hjerter to."]
+    assert forgot.said(SayKind.RULING) == ["Spiller en rakk å si Olsen!"]
 
 
 def test_a_call_that_began_after_the_press_is_late(forgot):
     run(forgot, SpeechBegan(9, 8.8), Button(10), heard(10.1, 10.6, "Olsen"))
-    assert forgot.said(SayKind.RULING) == ["Spiller en, den som la hjerter to, må trekke tre kort."]
+    assert forgot.said(SayKind.RULING) == [CAUGHT]
 
 
 def test_a_ruling_waits_three_seconds_at_most(forgot):
@@ -74,7 +76,7 @@ def test_a_draw_begun_before_the_press_closes_the_hand(forgot):
 def test_a_possible_call_among_the_readings_leads_to_a_question():
     table = Table().say("spar ni")
     run(table, heard(3, 5, FOUR_TWOS, f"{FOUR_TWOS}, Olsen"), Button(9))
-    assert table.said(SayKind.QUESTION) == ["Glemte spiller en, den som la hjerter to, å si Olsen?"]
+    assert table.said(SayKind.QUESTION) == ["Glemte spiller en å si Olsen?"]
 
 
 @pytest.mark.parametrize(("doubt", "top"), [(1.5, "spar 5"), (2.5, "spar 9")])
@@ -100,8 +102,7 @@ def test_an_unasked_bare_word_is_not_bent_into_a_move():
 
 def test_a_call_in_the_same_breath_belongs_to_its_card_even_with_another_player_open(forgot):
     run(forgot, heard(8, 9, "hjerter fem"), heard(9.5, 10, "Olsen", same_breath=True), Button(16))
-    assert forgot.state.hands == (1, 1)
-    assert forgot.say("ja").state.hands == (4, 1)
+    assert forgot.state.hands == (4, 1)
 
 
 def test_the_rest_of_an_announcement_makes_no_second_sound():
@@ -141,8 +142,8 @@ def test_the_suit_is_asked_for_after_four_seconds():
 def test_a_jump_in_time_does_everything_that_fell_due_in_order(forgot):
     forgot.handle(Button(10))
     assert forgot.wait(1000).said()[-2:] == [
-        "Spiller en, den som la hjerter to, må trekke tre kort.",
-        "Jeg tar pause. Trykk på knappen.",
+        CAUGHT,
+        "Si fortsett når dere vil spille videre.",
     ]
     assert forgot.referee.deadline is None
 

@@ -6,7 +6,7 @@ from tests.referee.table import checkpoints
 
 HERE = Path(__file__).parent
 OWN = sorted((HERE / "scenarios").glob("*.txt"))
-SHARED = sorted((HERE.parents[2] / "shared" / "scenarios").glob("*.txt"))
+SHARED = sorted((HERE.parents[2] / "shared" / "scenarios").rglob("*.txt"))
 ABSENT = pytest.param(None, marks=pytest.mark.skip(reason="../shared/scenarios is absent"))
 
 

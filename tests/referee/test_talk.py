@@ -28,7 +28,7 @@ def reply(table, *lines):
         (["spar to"], ""),
         (["hjerter fem"], "Hjerter fem passer ikke på spar ni."),
         (["hjerter fem", "gjenta"], "Hjerter fem passer ikke på spar ni."),
-        ([*TWISTED, "hjerter fem"], "Det er vridd til kløver."),
+        ([*TWISTED, "hjerter fem"], "Nå må du legge kløver, eller en åtter."),
         ([*TWISTED, "hva ligger?"], "Det ligger hjerter åtte. Det er vridd til kløver."),
         (["spar åtte", "hjerter to"], "Hjerter to passer ikke på spar åtte."),
         (["to firere", "hva ligger øverst?"], "Det ligger en firer."),
@@ -55,10 +55,12 @@ def test_an_accepted_move_gets_one_tick_and_a_repeat_none():
 
 def test_setup_asks_only_for_what_is_missing():
     table = Table(None, None)
-    assert reply(table, "nytt spill") == "Hvor mange spillere er dere?"
+    assert reply(table, "nytt spill") == "Hvor mange er dere?"
     assert table.state.asked is Asked.NUMBER
     assert reply(table, "ni") == "Dere kan være fra to til seks spillere."
-    assert reply(table, "tre spillere og fem kort") == "Tre spillere, fem kort. Si første kort."
+    assert reply(table, "tre spillere og fem kort") == (
+        "Tre spillere, fem kort hver. Snu et kort, og si hva det er."
+    )
     assert table.state.asked is None
 
 
@@ -75,16 +77,17 @@ def test_a_new_game_by_taps():
 def test_names_are_said_and_understood():
     table = Table(3, preferences=Preferences(names=("Ola", "Ingrid")))
     lines = ("spar ni", "det er Ingrid sin tur", FOUR_TWOS, "[knapp]")
-    assert reply(table, *lines) == "Ingrid, den som la hjerter to, må trekke tre kort."
+    assert reply(table, *lines) == "Ingrid sa ikke Olsen. Har du bare ett kort, må du trekke tre."
 
 
 def test_the_end_gives_the_order_the_olsen_and_the_evening():
     table = Table()
     assert reply(table, *WON_BY_ONE) == (
-        "Spiller en er ferdig. Spillet er slutt. Spiller en vant. Spiller to ble Olsen."
+        "Spillet er slutt. Spiller en vant! Gratulerer! "
+        "Spiller to ble Olsen. Bedre lykke neste gang!"
     )
     assert (table.state.olsen, table.state.hands_by_move[-2:]) == (2, ((1, 4), (0, 4)))
-    assert "Stillingen i kveld: Spiller 1 har to seire" in reply(table, "nytt spill", *WON_BY_ONE)
+    assert "Spiller en leder med to seire." in reply(table, "nytt spill", *WON_BY_ONE)
     table.wait(24 * 3600).say("nytt spill", *WON_BY_ONE)
     assert table.state.evening[0] == TallyRow("Spiller 1", 1, 1, 0)
     assert table.state.tally == (TallyRow("Spiller 1", 3, 3, 0), TallyRow("Spiller 2", 3, 0, 3))
@@ -93,7 +96,7 @@ def test_the_end_gives_the_order_the_olsen_and_the_evening():
 def test_the_coach_counts_from_the_last_shuffle():
     table = Table(6, 8, coach=True).say("spar ni", "spar to", "spar tre og ruter tre", "pass")
     assert reply(table, "hvor mange spar er lagt?") == "Det er lagt tre spar."
-    assert reply(table, "trekker", "hvor mange spar er lagt?") == "Det er lagt null spar."
+    assert reply(table, "trekker", "hvor mange spar er lagt?") == "Det er ikke lagt noen spar."
 
 
 def test_the_rules_explained_are_this_tables():

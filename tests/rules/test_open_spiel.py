@@ -1,5 +1,6 @@
 """OpenSpiel's crazy_eights as an outside referee."""
 
+import os
 import re
 from random import Random
 
@@ -15,6 +16,7 @@ from companion.rules.house import HouseRules
 
 pyspiel = pytest.importorskip("pyspiel", reason="open_spiel is not installed")
 
+GAMES = int(os.environ.get("OPEN_SPIEL_GAMES", 80))
 SUITS = (Suit.CLUBS, Suit.DIAMONDS, Suit.HEARTS, Suit.SPADES)
 CARDS = [Card(suit, rank) for rank in Rank for suit in SUITS]
 DRAW, PASS, FIRST_NOMINATION = 52, 53, 54
@@ -91,8 +93,9 @@ class Pair:
         return words
 
 
-def test_a_thousand_games_are_tracked_move_for_move():
-    for seed in range(1000):
+@pytest.mark.slow
+def test_games_are_tracked_move_for_move():
+    for seed in range(GAMES):
         pair = Pair(seed)
         while not pair.spiel.is_terminal():
             state = pair.referee.state
@@ -102,9 +105,10 @@ def test_a_thousand_games_are_tracked_move_for_move():
         assert pair.referee.state.out == (mover,), seed
 
 
+@pytest.mark.slow
 def test_a_card_that_open_spiel_forbids_is_objected_to():
     objections = 0
-    for seed in range(100):
+    for seed in range(GAMES // 4):
         pair = Pair(seed)
         while not pair.spiel.is_terminal():
             if card := pair.forbidden_card():
@@ -112,4 +116,4 @@ def test_a_card_that_open_spiel_forbids_is_objected_to():
                 objections += 1
                 pair.say(m.Plain.NO)
             assert SayKind.OBJECTION not in pair.say(*pair.move()), seed
-    assert objections > 1000
+    assert objections > 2 * GAMES

@@ -1,0 +1,1 @@
+"""Observations in, probabilities out. It never decides to speak."""

@@ -1,0 +1,270 @@
+"""The ways in which one account can explain each observation."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
+
+from companion.belief import habits, hands, tops
+from companion.belief.accounts import Account, Branch
+from companion.belief.habits import ALWAYS, SLIP, Floats, by_care
+from companion.belief.tops import Top
+from companion.events import observations as o
+from companion.events.observations import Fate
+from companion.rules.cards import DECK, Card, Rank
+from companion.rules.game import is_over, next_player
+from companion.rules.house import HouseRules
+
+_ANY_CARD = 1 / len(DECK)
+_ANY_MISFIT = 1 / 33
+_FOULS = by_care(0.04, 0.012)  # in a turn
+_MISHEARD = by_care(0, 0.002 + 0.3 * habits.INVENTED)  # as another card, with no rival offered
+# By what the table made of a move: the odds that it was a foul and was taken back, that it was
+# legal, and that it was a foul and stood.
+_ODDS: dict[Fate, tuple[Floats, Floats, Floats]] = {
+    Fate.UNOPPOSED: (ALWAYS, ALWAYS, ALWAYS),
+    Fate.EXCUSED: (by_care(0.02, 1), ALWAYS, by_care(0.02, 1)),
+    Fate.TAKEN_BACK: (ALWAYS, by_care(0, 0.6), by_care(0, 0.6)),
+    Fate.INSISTED: (0 * ALWAYS, ALWAYS, by_care(3, 1)),
+    Fate.PLAYED_ON: (by_care(0, 0.5), ALWAYS, by_care(3, 1)),
+    Fate.TAPPED: (0 * ALWAYS, ALWAYS, ALWAYS),
+}
+_STANDS = SLIP + _MISHEARD  # a card that does not fit, and is let lie
+_MAY_BE_TALK = (Fate.UNOPPOSED, Fate.EXCUSED, Fate.TAKEN_BACK)
+_WRONG_TOP = by_care(0.05, 0.02)
+_SAID_CARD, _SAID_PASS = 1 - habits.UNSAID_CARD, 1 - habits.UNSAID_PASS
+_STRAY_CALL = by_care(2e-6, 1e-5 + 0.02 * habits.INVENTED)
+_STRAY_OUT = by_care(1e-3, 3e-4 + 0.1 * habits.INVENTED)
+_IDLE_KNOCK = by_care(0.03, 0.012)
+_ABANDONED = 0.005  # against a game that is over
+
+
+Explain = Callable[[Account], Iterator[Branch]]
+
+
+class Explainer:
+    def __init__(self, players: int, rules: HouseRules, owed: tuple[int, ...]) -> None:
+        """`owed` are the draws that a pass implies, by how many were drawn before."""
+        self.players, self.rules, self.owed = players, rules, owed
+        self._lays = cache(partial(hands.lay, rules=rules))
+
+    def unheard_turn(self, a: Account) -> Iterator[Branch]:
+        if not a.over:
+            yield from self._unknown_turn(a, habits.UNSAID_CARD, habits.UNSAID_PASS, speaker=0)
+
+    def revived(self, a: Account) -> Iterator[Branch]:
+        """Play goes on, so the last to go out had a card after all."""
+        if not a.over:
+            yield Branch(a, ALWAYS)
+        elif a.out:
+            yield Branch(self._brought_back(a, a.out[-1]), 0.01 * SLIP, a.out[-1], hands.BRING_BACK)
+
+    def laid(self, seen: o.Laid) -> Explain:
+        taken_back, legal, stood = _ODDS[seen.fate]
+        top, count = Top(seen.cards[-1], seen.suit, seen.twisted, seen.rivals), len(seen.cards)
+        wordy = 0.05 ** (count - 1 + seen.call)  # more is seldom invented, or tried in vain
+        invented = wordy * habits.INVENTED * _ANY_CARD * 0.1 ** (count - 1)
+        foul = wordy * taken_back * _FOULS * _ANY_MISFIT
+        twists_early = seen.twisted and not self.rules.first_round_eights
+        breaks_a_rule = count > 1 and not self.rules.several_of_a_rank
+
+        @cache
+        def weighed(under: Top, unheard: int, first_round: bool) -> tuple[bool, Floats]:
+            chance = tops.chance(under, unheard, seen.cards[0], seen.rivals)
+            chance *= 0.02 if breaks_a_rule or (first_round and twists_early) else 1
+            may_be_a_foul = chance < 0.1 * _ANY_CARD or seen.fate is Fate.TAKEN_BACK
+            return may_be_a_foul, _SAID_CARD * (legal * chance + stood * _STANDS * _ANY_CARD)
+
+        def explain(a: Account) -> Iterator[Branch]:
+            if seen.fate in _MAY_BE_TALK and not a.unheard:
+                yield Branch(a, invented)
+            if not a.over:
+                may_be_a_foul, odds = weighed(a.top, a.unheard, a.turn in a.waiting)
+                if may_be_a_foul:
+                    yield Branch(a, foul, speaker=a.turn, foul=True)
+                yield from self._lay(a, top, count, seen.call, odds, a.turn)
+
+        return explain
+
+    def drew(self, seen: o.Drew) -> Explain:
+        taken_back, legal, stood = _ODDS[seen.fate]
+        invented, foul = 0.1 * habits.INVENTED + by_care(0, 2e-4), 0.2 * taken_back * _FOULS
+        said = _SAID_PASS if seen.passes else ALWAYS
+        within, beyond = legal * said, stood * SLIP * said
+
+        def explain(a: Account) -> Iterator[Branch]:
+            if seen.fate in _MAY_BE_TALK and not a.unheard:
+                yield Branch(a, invented)
+            if a.over:
+                return
+            drawn = a.drawn + seen.count
+            is_a_foul = a.drawn <= self.rules.draw_limit < drawn
+            odds = beyond if is_a_foul else within
+            if is_a_foul or seen.fate is Fate.TAKEN_BACK:
+                yield Branch(a, foul, speaker=a.turn, foul=True)
+            if seen.passes:
+                change = hands.pass_turn(seen.count, self._owed(drawn), min(a.drawn, 1))
+                yield Branch(self._passed(a), odds, a.turn, change, a.turn)
+            else:
+                change = hands.draw(seen.count, min(a.drawn, 1))
+                yield Branch(self._drawing(a, seen.count), odds, a.turn, change, a.turn)
+
+        return explain
+
+    def mumbled(self, a: Account, seen: o.Mumbled) -> Iterator[Branch]:
+        garbled = habits.GARBLED
+        yield Branch(a, habits.CHATTER)
+        if a.layer in a.out:
+            yield Branch(a, garbled, a.layer, hands.MUMBLED_OUT, a.layer)
+        elif a.layer and seen.maybe_call:
+            yield Branch(a, garbled, a.layer, hands.MUMBLED_CALL, a.layer)
+
+    def mumbled_move(self, a: Account) -> Iterator[Branch]:
+        if a.over:
+            return
+        garbled = habits.GARBLED
+        yield from self._unknown_turn(a, garbled, garbled, speaker=a.turn)
+        if a.drawn < self.rules.draw_limit:
+            change = hands.draw(1, min(a.drawn, 1))
+            yield Branch(self._drawing(a, 1), garbled, a.turn, change, a.turn)
+
+    def called(self, a: Account, voiced: int | None, exposed: list[int]) -> Iterator[Branch]:
+        """`voiced` is the seat that the voice points at, and `exposed` those who may be open."""
+        yield Branch(a, _STRAY_CALL)
+        for seat in dict.fromkeys((a.layer, voiced, *exposed)):
+            if seat and seat not in a.out and seat not in a.left:
+                change = hands.call(seat == (voiced or a.layer))
+                yield Branch(a, ALWAYS, seat, change, seat)
+
+    def claimed_out(self, a: Account, voiced: int | None) -> Iterator[Branch]:
+        yield Branch(a, _STRAY_OUT)
+        for seat in a.out:
+            yield Branch(a, ALWAYS, seat, hands.SAY_OUT, seat)
+        seat = voiced or a.layer
+        if seat and not a.over and seat not in a.out and seat not in a.left:
+            yield Branch(self._gone(a, seat), ALWAYS, seat, hands.SAY_OUT_WITH_CARDS, seat)
+
+    def not_confirmed(self, a: Account, seen: o.NotConfirmed) -> Iterator[Branch]:
+        """With voices to go by, the player's silence will tell in time."""
+        ignored = by_care(0.002, 0.25 if seen.voices_are_known else 0.02)
+        yield Branch(a, ignored if seen.player in a.out else ALWAYS)
+
+    def knocked(self, a: Account, seen: o.Knocked, exposed: list[int]) -> Iterator[Branch]:
+        yield Branch(a, _IDLE_KNOCK * (3 if a.over else 1))
+        if a.over:
+            return
+        for seat in dict.fromkeys((a.layer, *exposed)):
+            if seat and seat not in seen.spared:
+                yield Branch(a, ALWAYS, seat, hands.KNOCK_WITH_CAUSE)
+        if a.layer:
+            yield Branch(a, ALWAYS, a.layer, hands.KNOCK_ON_A_SMALL_HAND)
+
+    def abandoned(self, a: Account) -> Iterator[Branch]:
+        yield Branch(a, ALWAYS * (1 if a.over else 20 * _ABANDONED if a.out else _ABANDONED))
+
+    def top_is(self, seen: o.TopIs) -> Explain:
+        """Either the last card was misheard, or a later one went unheard."""
+        top = Top(seen.card, seen.suit, seen.twisted)
+
+        def explain(a: Account) -> Iterator[Branch]:
+            chance = float(a.top.card == seen.card)
+            if a.unheard:
+                chance = tops.chance(a.top, a.unheard - 1, seen.card, ())
+            yield Branch(a._replace(top=top, unheard=0), chance + _WRONG_TOP * _ANY_CARD)
+
+        return explain
+
+    def suit_is(self, seen: o.SuitIs) -> Explain:
+        @cache
+        def named(top: Top) -> Top:
+            card = top.card
+            if card.suit is None and card.rank is not Rank.EIGHT:
+                card = Card(seen.suit, card.rank)
+            return Top(card, seen.suit, top.twisted or seen.suit is not card.suit)
+
+        return lambda a: iter([Branch(a._replace(top=named(a.top)), ALWAYS)])
+
+    def turn_is(self, a: Account, player: int) -> Iterator[Branch]:
+        if player in a.out:
+            back = self._brought_back(a, player)._replace(turn=player, drawn=0)
+            yield Branch(back, 0.1 * SLIP, player, hands.BRING_BACK)
+        elif a.turn == player and not a.over:
+            yield Branch(a, ALWAYS)
+        elif not a.over:
+            yield Branch(self._given_turn(a, player), SLIP.clip(0.002))
+
+    def count_is(self, a: Account, player: int, count: int | None) -> Iterator[Branch]:
+        is_in = player not in a.out and player not in a.left
+        if count == 0:
+            gone = self._gone(a, player) if is_in else a
+            yield Branch(gone, ALWAYS, player, hands.state(hands.GONE))
+        elif count is None and is_in:
+            yield Branch(a, ALWAYS)
+        elif count is None:
+            yield Branch(self._brought_back(a, player), SLIP, player, hands.BRING_BACK)
+        else:
+            back = a if is_in else self._brought_back(a, player)
+            yield Branch(back, ALWAYS, player, hands.state(hands.state_of(count)))
+
+    def left(self, a: Account, player: int) -> Iterator[Branch]:
+        others = tuple(p for p in a.out if p != player)
+        after = self._without(a._replace(out=others, left=(*a.left, player)), player)
+        yield Branch(after, SLIP if player in a.out else ALWAYS, player, hands.GIVE_UP)
+
+    def _unknown_turn(
+        self, a: Account, lays: Floats, passes: Floats, speaker: int
+    ) -> Iterator[Branch]:
+        change = hands.pass_turn(0, self._owed(a.drawn), min(a.drawn, 1))
+        yield Branch(self._passed(a), passes, a.turn, change, speaker)
+        yield from self._lay(a, a.top, 0, None, lays, speaker)
+
+    def _lay(
+        self, a: Account, top: Top, count: int, call: bool | None, odds: Floats, speaker: int
+    ) -> Iterator[Branch]:
+        """A `count` of 0 is any number of cards, unheard."""
+        seat, drawn = a.turn, min(a.drawn, self.rules.draw_limit)
+        unheard = 0 if count else min(a.unheard + 1, tops.MOST_UNHEARD)
+        turn, waiting = _next_turn(seat, self.players, a.out + a.left, a.waiting)
+        after = Account(turn, top, waiting, 0, seat, a.out, a.left, False, a.anchor, unheard)
+        yield Branch(after, odds, seat, self._lays(count, drawn, call, False), speaker)
+        if not call:
+            out = (*a.out, seat)
+            over = is_over(self.players, out, a.left, self.rules)
+            after = Account(turn, top, waiting, 0, seat, out, a.left, over, a.anchor, unheard)
+            yield Branch(after, odds, seat, self._lays(count, drawn, None, True), speaker)
+
+    def _owed(self, drawn: int) -> int:
+        return self.owed[drawn] if drawn < len(self.owed) else 0
+
+    def _drawing(self, a: Account, count: int) -> Account:
+        layer = 0 if a.layer == a.turn else a.layer
+        return a._replace(drawn=min(a.drawn + count, self.rules.draw_limit + 1), layer=layer)
+
+    def _passed(self, a: Account) -> Account:
+        turn, waiting = _next_turn(a.turn, self.players, a.out + a.left, a.waiting)
+        layer = 0 if a.layer == a.turn else a.layer
+        return Account(turn, a.top, waiting, 0, layer, *a[5:])
+
+    def _given_turn(self, a: Account, player: int) -> Account:
+        is_ahead = (player - a.turn) % self.players <= self.players / 2
+        while is_ahead and len(a.waiting) < self.players and a.turn != player:
+            a = self._passed(a)  # those in between have played unheard
+        return a._replace(turn=player, drawn=0)
+
+    def _gone(self, a: Account, player: int) -> Account:
+        return self._without(a._replace(out=(*a.out, player)), player)
+
+    def _without(self, a: Account, player: int) -> Account:
+        if a.turn == player:
+            a = self._passed(a)
+        return a._replace(over=True) if is_over(self.players, a.out, a.left, self.rules) else a
+
+    def _brought_back(self, a: Account, player: int) -> Account:
+        out = tuple(p for p in a.out if p != player)
+        left = tuple(p for p in a.left if p != player)
+        return a._replace(out=out, left=left, over=is_over(self.players, out, left, self.rules))
+
+
+@lru_cache(maxsize=1024)
+def _next_turn(
+    seat: int, players: int, gone: tuple[int, ...], waiting: tuple[int, ...]
+) -> tuple[int, tuple[int, ...]]:
+    return next_player(seat, players, gone), tuple(p for p in waiting if p != seat)

@@ -1,0 +1,130 @@
+"""One game as a chain of steps. Undo is the chain without its last link."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from math import inf
+from typing import NamedTuple
+
+from companion.belief.belief import Belief
+from companion.belief.voices import Voices
+from companion.events import observations as o
+from companion.events.observations import Evidence
+from companion.events.position import Position
+from companion.events.records import Step
+from companion.rules.house import HouseRules
+
+MOST_STEPS = 1000  # many long games. Past it the older half is forgotten, so memory stays bounded.
+# A belief is large, so only the latest few and some on the way are kept. The rest are refolded.
+_LATEST = 6
+_ON_THE_WAY = 25
+
+
+class Span(NamedTuple):
+    began: float
+    ended: float
+
+
+LONG_AGO = Span(-inf, -inf)
+
+
+class History:
+    def __init__(
+        self, before: "History | None", step: Step, belief: Belief | None, at: Span = LONG_AGO
+    ) -> None:
+        self.before = before
+        self.step = step
+        self.at = at  # when it was said
+        self.depth: int = before.depth + 1 if before else 0
+        self._belief = belief
+        for old in islice(self, _LATEST, _LATEST + 1):
+            old._belief = None if old.depth % _ON_THE_WAY else old._belief
+
+    @staticmethod
+    def dealt(dealt: o.Dealt, rules: HouseRules, voices: Voices | None) -> "History":
+        belief = Belief.begin(dealt, rules, voices)
+        return History(None, Step((Evidence(dealt),), belief.position), belief)
+
+    @staticmethod
+    def resumed(steps: Sequence[Step], rules: HouseRules) -> "History":
+        first = steps[0].evidence[0].observation
+        if not isinstance(first, o.Dealt | o.Restored):  # the deal was lost to damage
+            first = o.Restored(steps[0].position)
+        belief = Belief.begin(first, rules, None).showing(steps[0].position)
+        history = History(None, steps[0], belief)
+        for step in steps[1:]:
+            history = History(history, step, _refolded(history.belief, step))
+        return history
+
+    def __iter__(self) -> Iterator["History"]:
+        """The latest first."""
+        link: History | None = self
+        while link:
+            yield link
+            link = link.before
+
+    @property
+    def position(self) -> Position:
+        return self.step.position
+
+    @property
+    def observation(self) -> o.Observation:
+        return self.step.evidence[-1].observation
+
+    @property
+    def belief(self) -> Belief:
+        missing = []
+        for link in self:
+            if belief := link._belief:
+                break
+            missing.append(link)
+        assert belief, "the deal's belief is always kept"
+        for link in reversed(missing):
+            belief = _refolded(belief, link.step)
+            if self.depth - link.depth < _LATEST or not link.depth % _ON_THE_WAY:
+                link._belief = belief
+        return belief
+
+    @property
+    def last_major(self) -> "History":
+        return next(link for link in self if not link.step.minor or not link.before)
+
+    def then(self, evidence: Iterable[Evidence], at: Span, minor: bool = False) -> "History":
+        belief, noted = self.belief, []
+        for one in evidence:
+            noted.append(belief.noted(one))
+            belief = belief.after(one)
+        history = History(self, Step(tuple(noted), belief.position, minor), belief, at)
+        return history._shortened() if history.depth >= MOST_STEPS else history
+
+    def then_again(self, links: Iterable["History"]) -> "History":
+        """With what these showed, weighed anew."""
+        history = self
+        for link in links:
+            history = history.then(link.step.evidence, link.at, link.step.minor)
+        return history
+
+    def since(self, earlier: "History | None") -> list["History"]:
+        """The links that are not in the other chain, the oldest first."""
+        own: History | None = self
+        new = []
+        while own and own is not earlier:
+            if earlier and earlier.depth >= own.depth:
+                earlier = earlier.before
+            else:
+                new.append(own)
+                own = own.before
+        return new[::-1]
+
+    def _shortened(self) -> "History":
+        deal, *links = self.since(None)
+        first, *kept = links[len(links) // 2 :]
+        history = History(deal, Step((Evidence(o.Restored(first.position)),), first.position), None)
+        for link in kept:
+            history = History(history, link.step, link._belief, link.at)
+        return history
+
+
+def _refolded(belief: Belief, step: Step) -> Belief:
+    for evidence in step.evidence:
+        belief = belief.after(evidence)
+    return belief.showing(step.position)

@@ -1,0 +1,56 @@
+"""The likeliest state of one game. Players are numbered from 1."""
+
+from dataclasses import dataclass
+
+from companion.rules.cards import DECK, Card, Suit
+from companion.rules.legality import Lead
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    hands: tuple[int, ...]
+    pile: tuple[Card, ...]  # as heard since the last shuffle, the top card last
+    suit: Suit | None  # in force
+    turn: int
+    twisted: bool = False  # the suit is one that a player names, and not the top card's own
+    drawn: int = 0  # in this turn
+    just_laid: bool = False  # nobody has drawn or passed since the top card was laid
+    waiting: tuple[int, ...] = ()  # for their first turn
+    layer: int | None = None  # who laid last
+    mover: int | None = None  # who laid, drew or passed last
+    called: tuple[int, ...] = ()
+    exposed: tuple[int, ...] = ()  # open to a knock
+    out: tuple[int, ...] = ()
+    left: tuple[int, ...] = ()
+    over: bool = False
+    stopped: bool = False  # by the table, before it was played out
+
+    @property
+    def top(self) -> Card:
+        return self.pile[-1]
+
+    @property
+    def lead(self) -> Lead:
+        return Lead(self.suit, self.top.rank, self.turn in self.waiting)
+
+    @property
+    def seats(self) -> range:
+        return range(1, len(self.hands) + 1)
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        return tuple(p for p in self.seats if p not in self.out and p not in self.left)
+
+    @property
+    def stock(self) -> int:
+        return max(len(DECK) - sum(self.hands) - len(self.pile), 0)
+
+    @property
+    def olsen(self) -> int | None:
+        """The one left with cards, if the game was played out that far."""
+        decided = self.over and self.out and len(self.active) == 1
+        return self.active[0] if decided else None
+
+    def laid_of(self, suit: Suit) -> int:
+        """A card that was announced twice counts once."""
+        return len({card for card in self.pile if card.suit is suit})

@@ -1,0 +1,59 @@
+"""From "jeg heter Ingrid" to who sits where."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.events.inputs import Voice
+from companion.events.records import person
+from companion.rules.game import PLAYER_COUNTS
+
+
+@dataclass(frozen=True)
+class Introduction:
+    name: str  # empty if it is not known
+    voice: Voice = ()
+
+
+def seating(
+    roll: Sequence[Introduction],
+    at_the_table: Sequence[str],
+    typed: Sequence[str],
+    players: int | None,
+) -> list[Introduction]:
+    """`at_the_table` played the last game tonight, and `players` is a number that was stated."""
+    said = {person(one.name) for one in roll if one.name}
+    stayers = [Introduction(name) for name in at_the_table if person(name) not in said]
+    if len(roll) == 1 and at_the_table and players in (None, len(stayers) + 1):
+        if len(stayers) < len(at_the_table):
+            return [
+                roll[0] if person(name) in said else Introduction(name) for name in at_the_table
+            ]
+        if len(stayers) < max(PLAYER_COUNTS) and any(at_the_table):
+            return [*stayers, *roll]  # a guest
+
+    spelt = {person(name): name for name in typed if name}
+    unclaimed = {seat: name for seat, name in enumerate(typed) if name and person(name) not in said}
+    seated = [
+        Introduction(spelt.get(person(one.name)) or unclaimed.pop(seat, one.name), one.voice)
+        for seat, one in enumerate(roll)
+    ]
+    taken = {person(one.name) for one in seated}
+    silent = [name for name in at_the_table or typed if name and person(name) not in taken]
+    missing = (players or 0) - len(seated)
+    rest = silent if len(silent) == missing or (typed and not at_the_table) else []
+    return seated + [Introduction(name) for name in [*rest, *[""] * missing][: max(missing, 0)]]
+
+
+def is_repeated(one: Introduction, roll: Sequence[Introduction]) -> bool:
+    """Said again for the device's sake, unless it comes in another voice."""
+    return any(
+        one.name and person(one.name) == person(other.name) and not _differ(one.voice, other.voice)
+        for other in roll
+    )
+
+
+def _differ(one: Voice, other: Voice) -> bool:
+    return (
+        bool(one and other)
+        and sum(min(chance, dict(other).get(label, 0)) for label, chance in one) < 0.1
+    )
