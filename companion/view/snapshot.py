@@ -57,7 +57,7 @@ class Snapshot:
     state: TableState
     log: tuple[LogEntry, ...] = ()
     said: tuple[_Said, ...] = ()  # the sentences that still hold
-    stage: int = 0  # counts set-ups, deals and ends
+    stage: int = 0  # counts the set-ups and the games begun
     last_event: int = 0  # the number of the newest entry that changes what a tap would mean
 
     @property
@@ -203,7 +203,8 @@ def _with_state(old: Snapshot, state: TableState, t: float) -> Snapshot:
         return _position(state) == _position(before)
 
     said = tuple(said for said in old.said if said.t == t or still_holds(said))
-    return replace(old, state=state, said=said, stage=old.stage + (_stage(state) != _stage(before)))
+    begins = _stage(state) not in (_stage(before), Phase.OVER)
+    return replace(old, state=state, said=said, stage=old.stage + begins)
 
 
 def _with_mover(old: Snapshot, move: int | None, state: TableState) -> Snapshot:

@@ -10,7 +10,7 @@ from companion.events.state import Phase
 from companion.language.parser import parse
 from companion.rules.cards import DECK
 from companion.view import routes, taps
-from tests.view.device import DEAL, TO_ONE_CARD, running
+from tests.view.device import DEAL, TO_ONE_CARD, TO_THE_END, running
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -92,10 +92,10 @@ def test_a_new_game_sheet_left_open_ends_no_game_that_another_phone_starts(devic
     assert (device.state.phase, device.state.preferences.names[0]) == (Phase.PLAYING, "Ingrid")
 
 
-def test_names_being_typed_outlast_moves_and_a_rest(device, screen):
+def test_names_being_typed_outlast_moves_a_rest_and_the_end(device, screen):
     device.say(*DEAL)
     screen.fill_in_new_game(["Per", "Kari"])
-    device.say("spar to", "pause")
+    device.say("pause", "fortsett", *TO_ONE_CARD, *TO_THE_END)
     screen.tap("Start spillet")
     assert (device.state.phase, device.state.preferences.names) == (Phase.SETUP, ("Per", "Kari"))
 

@@ -12,7 +12,7 @@ const NEXT = {
   over: ["En gang til", () => tapAtOnce("again")],
 };
 
-export function drawControls({ phase, players, asked, out, rules }) {
+export function drawControls({ phase, players, asked, out, rules, can_undo }) {
   const playing = phase === "playing";
   const turningUp = phase === "setup" && players > 0;
   // Two rows of suits, one to answer and one to lay, would be mixed up.
@@ -22,7 +22,7 @@ export function drawControls({ phase, players, asked, out, rules }) {
   setText(byId("lay-label"), playing ? "Legg et kort" : "Vi snudde");
   setText(byId("call"), rules.call === "ett-kort-igjen" ? "Ett kort igjen" : "Olsen");
   setText(byId("next"), NEXT[phase]?.[0] ?? "");
-  byId("undo").disabled = phase === "resting";
+  byId("undo").disabled = !can_undo;
   byId("open-repair").disabled = !playing && !(phase === "over" && out.length);
 }
 

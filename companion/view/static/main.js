@@ -3,6 +3,7 @@ import { byId, setText } from "./dom.js";
 import { askForCode, takeCodeFromAddress } from "./join.js";
 import { follow } from "./link.js";
 import { drawMore, refreshInvitation } from "./more.js";
+import { drawNewGame } from "./new-game.js";
 import { drawResult } from "./result.js";
 import { drawTable } from "./table.js";
 import { drawTalk } from "./talk.js";
@@ -18,7 +19,7 @@ function showScreen(screen) {
 
 drawWith((state) => {
   Object.assign(byId("game").dataset, { phase: state.phase, asked: state.asked ?? "", version: state.version });
-  for (const draw of [drawTable, drawResult, drawTalk, drawControls, drawMore]) draw(state);
+  for (const draw of [drawTable, drawResult, drawTalk, drawControls, drawNewGame, drawMore]) draw(state);
 });
 
 function onConnected(state) {

@@ -59,7 +59,7 @@ volume.addEventListener("input", () => {
   sliding = true;
   showVolume();
 });
-volume.addEventListener("change", setVolume);
+for (const letGo of ["change", "pointerup", "pointercancel"]) volume.addEventListener(letGo, setVolume);
 byId("shut-out").addEventListener("click", () => shutOut().catch(showProblem));
 for (const name of ["repeat", "pause"]) {
   byId(name).addEventListener("click", () => {

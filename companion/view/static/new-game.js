@@ -2,7 +2,6 @@
 
 import { byId, html, range } from "./dom.js";
 import { closeSheets, openSheet, send, shown } from "./taps.js";
-import { isMidGame } from "./words.js";
 
 const MOST_PLAYERS = 6;
 const LONGEST_NAME = 30;
@@ -60,6 +59,10 @@ function showSeats() {
   nameFields().forEach((field, seat) => (field.parentElement.hidden = seat >= chosen("players")));
 }
 
+export function drawNewGame({ phase, top }) {
+  byId("unfinished").hidden = !top || phase === "over";
+}
+
 export function openNewGame() {
   const state = shown();
   const named = state.names.findLastIndex(Boolean) + 1;
@@ -67,7 +70,6 @@ export function openNewGame() {
   drawSegments("cards", range(5, 8), state.cards_each ?? 5);
   byId("names").replaceChildren(...range(1, MOST_PLAYERS).map((player) => nameField(player, state.names[player - 1])));
   byId("rules").replaceChildren(...Object.entries(RULES).map((rule) => ruleField(rule, state.rules)));
-  byId("unfinished").hidden = !isMidGame(state);
   problem.replaceChildren();
   showSeats();
   openSheet(byId("new-game"), ({ stage, players, cards_each, names, rules }) => [stage, players, cards_each, names, rules]);

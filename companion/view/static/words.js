@@ -17,5 +17,3 @@ export function cardName({ suit, rank }) {
 
 // The recogniser's words come in lower case.
 export const heardText = (text) => capitalised(text.replace(/\bolsen\b/g, "Olsen"));
-
-export const isMidGame = ({ phase, top }) => phase === "playing" || (phase === "resting" && Boolean(top));
