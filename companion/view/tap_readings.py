@@ -7,7 +7,7 @@ from typing import TypeVar
 from companion.events import meanings as m
 from companion.events.inputs import Reading
 from companion.events.state import Phase, TableState
-from companion.language import sentences_wording as words
+from companion.language import sentences as words
 from companion.language.names import unusable
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
@@ -77,7 +77,7 @@ def reading_for(tap: object, snapshot: Snapshot) -> Reading:
         case {"tap": "lay", "suits": list(suits), "rank": rank}:
             return _lay(suits, rank)
         case {"tap": "top", "suit": suit, "rank": rank} if state.phase is Phase.SETUP:
-            return _lay([suit], rank)
+            return _turn_up(_lay([suit], rank), state)
         case {"tap": "top", "suit": suit, "rank": rank}:
             card = Card(_one_of(Suit, suit), _one_of(Rank, rank))
             return Reading(f"det ligger {words.card(card)}", (m.SetTop(card),))
@@ -118,6 +118,12 @@ def _lay(suits: list[object], rank: object) -> Reading:
     return Reading(" og ".join(map(words.card, cards)), tuple(map(m.Lay, cards)))
 
 
+def _turn_up(card: Reading, state: TableState) -> Reading:
+    """A card alone starts nothing until somebody has asked for a game, as after a restart."""
+    agreed = [m.CardsEach(state.cards_each)] if state.cards_each else []
+    return Reading(card.text, (*agreed, *card.meanings))
+
+
 def _answer(answer: object, state: TableState) -> Reading:
     match state.asked:
         case m.Asked.SUIT:
@@ -127,7 +133,7 @@ def _answer(answer: object, state: TableState) -> Reading:
         case m.Asked.NUMBER:
             number = int(_one_of(map(str, NUMBERS), answer))
             return Reading(words.number(number), (m.BareNumber(number),))
-        case m.Asked.PLAYER:
+        case m.Asked.PLAYER if answer != "nei":
             seat = _one_of(_seats(state), answer)
             return Reading(player_name(state, seat), (m.BarePlayer(seat),))
     word = _one_of(("ja", "nei"), answer)

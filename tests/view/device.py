@@ -19,7 +19,7 @@ SECONDS_A_MOVE = 3.0
 DEAL = ("nytt spill", "to spillere og fem kort", "spar ni")
 # Player 1 is down to one card after these, and has not called.
 TO_ONE_CARD = ("spar to", "trekker tre, pass", "spar tre, ruter tre, kløver tre")
-# By the count both have laid their last card, at a table that draws in silence.
+# By the count a hand is empty after these, but nobody has called or said "ferdig".
 NEARLY_OUT_UNNOTICED = tuple(f"spar {rank}" for rank in (2, 3, 4, 5, 6, 7, 10, "knekt", "dame"))
 TO_THE_END = ("olsen", "trekker tre, pass", "kløver to", "ferdig")
 

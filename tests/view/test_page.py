@@ -200,6 +200,9 @@ def test_doubt_about_the_turn_shows(device, screen):
 
 def test_who_won_is_answered_by_a_tap(device, screen):
     device.say(*DEAL, *NEARLY_OUT_UNNOTICED, "nytt spill")
+    screen.tap("Ingen ennå")
+    assert (device.state.phase, device.state.asked) == (Phase.PLAYING, None)
+    device.say("nytt spill")
     expect(screen.locator("#sentences")).to_contain_text("Hvem vant?")
     screen.locator("#answers").get_by_role("button", name="Spiller 2").tap()
     screen.catch_up()

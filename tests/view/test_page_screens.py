@@ -105,7 +105,7 @@ def every_screen(device, screen):
     screen.locator("#order").wait_for()
     yield "result"
     device.say("en gang til", "spar ni", *NEARLY_OUT_UNNOTICED * 4, "nytt spill")
-    expect(screen.locator("#answers button")).to_have_count(6)
+    expect(screen.locator("#answers button")).to_have_count(7)
     yield "who won"
 
 

@@ -146,6 +146,14 @@ def test_a_game_starts_by_tapping_from_any_phase(device, before):
     assert state.preferences == Preferences(HouseRules(draw_limit=1), ("Åse", "", "Per"))
 
 
+def test_the_turned_up_card_starts_the_game_that_the_page_offers_after_a_restart(tmp_path):
+    with running(tmp_path) as device:
+        device.phone().post("/api/tap", NEW_GAME)
+    with running(tmp_path) as device:
+        assert device.phone().tap("top", suit="ruter", rank="ess").status == 200
+        assert (device.state.phase, device.state.hands) == (Phase.PLAYING, (6, 6, 6))
+
+
 def test_names_rules_and_volume_come_back_after_a_restart(tmp_path):
     with running(tmp_path) as device:
         phone = device.phone()
@@ -157,7 +165,7 @@ def test_names_rules_and_volume_come_back_after_a_restart(tmp_path):
 
 
 def test_a_second_answer_to_one_question_is_refused(device):
-    device.say(*DEAL, *TO_ONE_CARD, "avslutt spillet")
+    device.say(*DEAL, "avslutt spillet")
     answers = [device.phone().tap("answer", asked="yes-no", answer=word) for word in ("nei", "ja")]
     assert [answer.status for answer in answers] == [200, 409]
     assert device.state.phase is Phase.PLAYING
