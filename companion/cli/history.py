@@ -1,21 +1,10 @@
 """`olsen history`: past games and the family's tally."""
 
 import argparse
-import json
-from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
 
-from companion.base.errors import BadInput
+from companion.app.history import show_history
 from companion.cli import options
-from companion.events.records import Result, tally_with
-from companion.events.state import TallyRow
-from companion.journal.archive import History, PastGame, read_history
-from companion.journal.codec import write_row
-from companion.journal.journal import default_state_dir
-from companion.terminal.notes import note
-
-GAMES_SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,74 +16,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.config:
         options.settings_from(args)  # nothing in it matters here, but a wrong file is an error
-    folder = args.state_dir or default_state_dir()
-    history = _read(folder)
-    tally = tally_with((), (game.result for game in history.games))
-    if history.unreadable:
-        note(f"{folder}: left out {history.unreadable} damaged line(s) of the past games.")
-    if args.json:
-        _print_json(history.games, tally)
-    elif history.games:
-        _print_tables(history.games, tally)
-    else:
-        print(f"No finished games in {folder} yet.")
+    show_history(args.state_dir, args.json)
     return 0
-
-
-def _read(folder: Path) -> History:
-    try:
-        return read_history(folder)
-    except OSError as error:
-        raise BadInput(
-            f"{error.filename or folder}: {error.strerror}. "
-            "Give --state-dir the folder that `olsen listen` uses, as a user who may read it."
-        ) from None
-
-
-def _print_json(games: Sequence[PastGame], tally: Sequence[TallyRow]) -> None:
-    for game in games:
-        result = game.result
-        line = {"type": "game", "ended": game.ended, "players": result.players, "out": result.out}
-        print(json.dumps({**line, "left": result.left, "olsen": result.olsen}, ensure_ascii=False))
-    for row in tally:
-        print(json.dumps({"type": "tally", **write_row(row)}, ensure_ascii=False))
-
-
-def _print_tables(games: Sequence[PastGame], tally: Sequence[TallyRow]) -> None:
-    shown = games[-GAMES_SHOWN:]
-    which = f"The last {len(shown)} of {len(games)} games" if shown != games else "Games"
-    _print_table(
-        which,
-        ("Ended", "Finishing order", "Olsen"),
-        [(_local_time(game.ended), *_places(game.result)) for game in shown],
-    )
-    _print_table(
-        "Tally",
-        ("Player", "Games", "Wins", "Olsen"),
-        [(row.player, str(row.games), str(row.wins), str(row.olsens)) for row in tally],
-    )
-
-
-def _print_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(*headings, title=title, title_justify="left", box=SIMPLE_HEAD)
-    for row in rows:
-        # A name is text: neither markup nor terminal codes.
-        table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in row))
-    Console().print(table)
-
-
-def _places(result: Result) -> tuple[str, str]:
-    order = ", ".join(result.players[seat - 1] for seat in result.out)
-    return order, result.players[result.olsen - 1] if result.olsen else ""
-
-
-def _local_time(stamp: str) -> str:
-    try:
-        return datetime.fromisoformat(stamp).astimezone().strftime("%Y-%m-%d %H:%M")
-    except ValueError:
-        return stamp

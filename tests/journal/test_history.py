@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from companion.cli.main import main
 from companion.events.state import Preferences
 from companion.journal.journal import Journal
+from companion.journal.lines import to_line
 from tests.referee.table import FOUR_TWOS, Table
 
 WON_BY_ONE = ("spar ni", f"{FOUR_TWOS}, Olsen", "hjerter fem", "hjerter ti")
@@ -43,6 +46,18 @@ def test_a_torn_line_is_reported_and_costs_no_other_game(tmp_path, capsys):
     printed = history(tmp_path, capsys, "--json")
     assert printed.out.count('"game"') == 1
     assert "1 damaged" in printed.err
+
+
+@pytest.mark.parametrize("file", ["journal", "games"])
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"\xff\xfe rubbish\n", "damaged"), (to_line({"version": 99}), "newer")]
+)
+def test_what_cannot_be_read_is_not_passed_over(tmp_path, capsys, file, content, cause):
+    (tmp_path / file).write_bytes(content)
+    printed = history(tmp_path, capsys)
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert cause in printed.err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
 
 
 def test_no_games_yet_creates_nothing(tmp_path, capsys):
