@@ -23,7 +23,8 @@ def pieces(text: str) -> list[str]:
 def likely_pieces(preferences: Preferences) -> list[str]:
     """What is worth having ready, the most urgent first: whole pieces that name no card, and then
     the parts from which the others can be joined, whatever the cards and the players."""
-    common = [piece for text in common_sentences(preferences.names) for piece in pieces(text)]
+    sentences = common_sentences(preferences.names, preferences.rules)
+    common = [piece for text in sentences for piece in pieces(text)]
     players = [*filter(None, map(plain, preferences.names)), *_PLAYERS]
     varying = "|".join([_CARD, *Suit, *map(re.escape, players)])
     whole = [piece for piece in common if not re.search(rf"\b{_CARD}\b", piece, re.IGNORECASE)]

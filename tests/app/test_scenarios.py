@@ -14,7 +14,7 @@ from companion.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 OWN = sorted((ROOT / "tests/referee/scenarios").glob("*.txt"))
-SHARED = sorted((ROOT.parent / "shared/scenarios").glob("*.txt"))
+SHARED = sorted((ROOT.parent / "shared/scenarios").rglob("*.txt"))
 ABSENT = pytest.param(None, marks=pytest.mark.skip(reason="../shared/scenarios is absent"))
 
 

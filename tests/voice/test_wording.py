@@ -4,7 +4,7 @@ from companion.events.state import Preferences
 from companion.voice.wording import likely_pieces, pieces, words
 
 
-@pytest.mark.parametrize("part", ["kløver åtte", "ruter", "åse", "spiller to"])
+@pytest.mark.parametrize("part", ["passer ikke på", "kløver åtte", "ruter", "åse", "spiller to"])
 def test_the_parts_of_objections_and_rulings_are_made_ahead(part):
     ready = likely_pieces(Preferences(names=("Åse", "", "O(la")))
     assert words(part) in map(words, ready)
