@@ -65,7 +65,7 @@ def grammar_for(names: tuple[str, ...] = (), roll_call: bool = False) -> Grammar
     return Grammar(names, roll_call)
 
 
-def genitive(words: Sequence[str]) -> Words:
+def _genitive(words: Sequence[str]) -> Words:
     return (*words[:-1], words[-1].removesuffix("s") + "s")
 
 
@@ -107,7 +107,7 @@ class _Builder:
             case patterns.Word(text):
                 self.automaton.word_arcs[start].append((_word_table(text), end))
             case patterns.Slot("name" | "names" as slot):
-                self._add_names(start, end, genitive if slot == "names" else tuple)
+                self._add_names(start, end, _genitive if slot == "names" else tuple)
             case patterns.Slot(name):
                 self.automaton.word_arcs[start].append((_slot_table(name), end))
             case patterns.Reference(name) if name in vocabulary().phrases:

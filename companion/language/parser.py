@@ -8,7 +8,7 @@ from itertools import takewhile
 from companion.events import meanings as m
 from companion.events.inputs import Reading
 from companion.language import talk
-from companion.language.grammar import Grammar, genitive, grammar_for
+from companion.language.grammar import Grammar, grammar_for
 from companion.language.lexicon import game_words
 from companion.language.names import sound_alike, unusable
 from companion.language.patterns import wordings
@@ -22,6 +22,16 @@ UNKNOWN = "[unk]"  # the recogniser's word for speech that is none of ours
 _LONGEST_NAME = 30  # letters, as in the settings
 _WORDS_IN_A_NAME = 3
 _WORDS_IN_A_GREETING = 2
+_ABOUT_A_PLAYER = (
+    m.BarePlayer,
+    m.Won,
+    m.IsOut,
+    m.NotOut,
+    m.Starts,
+    m.Leaves,
+    m.SetTurn,
+    m.SetCount,
+)
 
 
 def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
@@ -36,7 +46,7 @@ def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
         or reading_of(fluent, grammar)
         or _beside_other_words(fluent, grammar)
     )
-    return reading and _names_as_typed(reading, text, names)
+    return reading and _seat_as_typed(_names_as_typed(reading, text, names), text, grammar)
 
 
 def reading_of(words: Sequence[str], grammar: Grammar) -> Reading | None:
@@ -55,17 +65,26 @@ def meanings_of(words: Sequence[str], grammar: Grammar) -> tuple[m.Meaning, ...]
 
 def with_names_alike(reading: Reading, grammar: Grammar) -> tuple[Reading, ...]:
     """A spoken reading, then its equals for each player whose name sounds like the one heard."""
-    readings = {reading.meanings: reading}
-    for seat, name in grammar.seats.items():
-        for other_seat, other in grammar.seats.items():
-            if sound_alike(grammar.names[seat - 1], grammar.names[other_seat - 1]):
-                for heard, meant in ((name, other), (genitive(name), genitive(other))):
-                    text = f" {reading.text} ".replace(
-                        f" {' '.join(heard)} ", f" {' '.join(meant)} "
-                    )
-                    if rival := reading_of(text.split(), grammar):
-                        readings.setdefault(rival.meanings, replace(rival, doubt=reading.doubt))
-    return tuple(readings.values())
+    if not (seat := _seat_named(reading)):
+        return (reading,)
+    heard = grammar.names[seat - 1]
+    alike = (n for n in grammar.seats if n != seat and sound_alike(heard, grammar.names[n - 1]))
+    return reading, *(_about(reading, other, grammar) for other in alike)
+
+
+def _seat_named(reading: Reading) -> int | None:
+    """The player that a reading is about, if that was by name and not by number."""
+    last = reading.meanings[-1]
+    is_by_name = "spiller" not in reading.text.split()
+    return last.player if isinstance(last, _ABOUT_A_PLAYER) and is_by_name else None
+
+
+def _about(reading: Reading, seat: int, grammar: Grammar) -> Reading:
+    *before, last = reading.meanings
+    assert isinstance(last, _ABOUT_A_PLAYER)
+    heard, meant = (" ".join(grammar.seats[n]) for n in (last.player, seat))
+    text = re.sub(rf"\b{re.escape(heard)}(?=s?\b)", meant, reading.text)
+    return replace(reading, text=text, meanings=(*before, replace(last, player=seat)))
 
 
 def _reading(words: Sequence[str], meanings: tuple[m.Meaning, ...]) -> Reading:
@@ -109,7 +128,7 @@ def _after_i_am_called(words: Words) -> Words:
 
 
 def _names_as_typed(reading: Reading, text: str, names: Sequence[str]) -> Reading:
-    """ "Christian" and "Anne-Marie" keep their spelling, unless the table has one already."""
+    """Christian and Anne-Marie keep their spelling, unless the table has one already."""
     typed = re.findall(r"[^\W\d_]+(?:['’-][^\W\d_]+)*", visible(text))
     sizes = range(1, _WORDS_IN_A_NAME + 1)
     spans = [" ".join(typed[n : n + size]).title() for n in range(len(typed)) for size in sizes]
@@ -123,3 +142,13 @@ def _names_as_typed(reading: Reading, text: str, names: Sequence[str]) -> Readin
         )
 
     return replace(reading, meanings=tuple(map(respelt, reading.meanings)))
+
+
+def _seat_as_typed(reading: Reading, text: str, grammar: Grammar) -> Reading:
+    """Kristian and Christian are one word to the grammar, and may sit at one table."""
+    if seat := _seat_named(reading):
+        for other, words in grammar.seats.items():
+            spelt = rf"\b{re.escape(grammar.names[other - 1])}s?\b"
+            if words == grammar.seats[seat] and re.search(spelt, visible(text), re.IGNORECASE):
+                return _about(reading, other, grammar)
+    return reading

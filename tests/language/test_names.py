@@ -94,12 +94,24 @@ def test_names_one_sound_apart_are_alike(pair, alike):
 
 @pytest.mark.parametrize(
     ("said", "seats"),
-    [("det er ola sin tur", [1, 3]), ("olavs tur", [3, 1]), ("ingrid sin tur", [2])],
+    [
+        ("det er ola sin tur", [1, 3]),
+        ("olavs tur", [3, 1]),
+        ("ingrid sin tur", [2]),
+        ("spiller en sin tur", [1]),
+    ],
 )
 def test_a_spoken_name_also_stands_for_one_that_sounds_like_it(said, seats):
     grammar = grammar_for(("Ola", "Ingrid", "Olav"))
     readings = with_names_alike(reading_of(said.split(), grammar), grammar)
     assert [reading.meanings for reading in readings] == [(m.SetTurn(seat),) for seat in seats]
+
+
+def test_two_spellings_of_one_name_are_told_apart_when_typed_and_not_when_spoken():
+    names = ("Kristian", "Christian")
+    assert [parse(f"{name} vant", names).meanings for name in names] == [(m.Won(1),), (m.Won(2),)]
+    readings = with_names_alike(parse("Kristian vant", names), grammar_for(names))
+    assert [reading.meanings for reading in readings] == [(m.Won(1),), (m.Won(2),)]
 
 
 def test_a_name_as_a_tail_leaves_one_reading():
