@@ -31,7 +31,7 @@ from models.recipe.kitchen import NOISE_BELOW_DB, Kitchen, from_seat, save, seat
 VERSION = 1
 _WOMEN = ("af_bella", "bf_emma")
 _MEN = ("am_michael", "bm_george", "im_nicola", "pm_alex", "hm_psi")
-_PLAYERS = {"calibration": (4, 3, 5, 4), "report": (4, 3, 5, 4, 2, 4, 3, 4)}
+_PLAYERS = {"calibration": (4, 3, 5, 4), "report": (4, 3, 5, 4, 2, 3)}
 _CHAIRS = 6
 _LOOSE_SHARE = 0.3
 _TALK_SHARE = 0.15  # of the gaps between announcements
