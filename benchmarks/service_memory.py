@@ -1,6 +1,6 @@
 """Peak memory and start-up time of the real `olsen listen`, with the demo game played to it.
 
-Run `olsen setup` first. The floor is Python with the Vosk model loaded and nothing else.
+For Piper, run `olsen setup` first. The floor is Python with the Vosk model loaded and nothing else.
 """
 
 import argparse

@@ -18,7 +18,7 @@ def refuse(event, arguments):
 sys.addaudithook(refuse)
 from companion.cli import main
 assert main.__file__.startswith(sys.argv[1])
-status = main.main(["demo", "--json"])
+status = main.main(["demo", "--json", "--config", "settings.toml"])
 assert "torch" not in sys.modules
 sys.exit(status)
 """
@@ -44,5 +44,7 @@ def test_the_wheel_holds_every_model_and_hears_the_whole_demo_game_with_no_netwo
     environment = {**os.environ, "PYTHONPATH": str(site), "XDG_CONFIG_HOME": str(tmp_path)}
     command = [sys.executable, "-c", NO_NETWORK, site]
     environment["OLSEN_MODELS"] = str(tmp_path / "nothing fetched")
+    (tmp_path / "settings.toml").write_text('[hearing]\nsecond_opinion = "on"')
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True)
+    assert done.stderr == b""
     assert_is_the_demo_game(lines_of(done.stdout))

@@ -5,13 +5,12 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.app.controls import Signals, enter_key
-from companion.app.ear import EarOutput, device_speaks, open_ear
+from companion.app.ear import EarOutput, open_ear
 from companion.app.health import Fault, Health, Probes
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import Listener
@@ -59,7 +58,7 @@ def listen(
         journal = stack.enter_context(Journal(state_dir))
         referee = Referee(settings.preferences, players, cards, journal.saved)
         settings = replace(settings, preferences=referee.state.preferences)
-        ear = box.ear(settings)
+        ear = stack.enter_context(box.ear(settings))
         inbox = box.inbox
         inbox.start_clock()
 
@@ -184,7 +183,7 @@ class _Assembly:
             loudspeaker,
             self.stack.enter_context(Synthesiser(model, note)),
             self.inbox.clock,
-            on_sound=partial(device_speaks, ear),
+            on_sound=ear.device_speaks,
             on_cut=ear.device_stops,
             note=note,
         )

@@ -30,7 +30,7 @@ def show(
     inbox = Inbox()
     with inbox.stopping_on_signals(), ExitStack() as stack:
         blocks = primed(read_blocks(game))
-        ear = open_ear(settings)
+        ear = stack.enter_context(open_ear(settings))
         view = open_view(stack, inbox, settings, None)
         hint = "a recorded game · Ctrl-C ends"
         terminal = stack.enter_context(open_terminal(as_json, hint, address_of(view)))

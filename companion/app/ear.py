@@ -13,7 +13,7 @@ from companion.terminal.notes import note
 
 def build_ear(settings: Settings) -> Ear:
     names = settings.preferences.names
-    return Ear(settings.models_dir, settings.second_opinion, settings.vosk_model, names)
+    return Ear(settings.second_opinion, settings.vosk_model, names)
 
 
 def open_ear(settings: Settings) -> Ear:
@@ -23,23 +23,15 @@ def open_ear(settings: Settings) -> Ear:
     return ear
 
 
-def device_speaks(ear: Ear, began: float, ended: float, text: str, samples: Samples) -> None:
-    ear.device_speaks(began, ended, text)
-
-
 class EarOutput:
     """An output that tells the ear which answer is awaited, and who is playing."""
 
     def __init__(self, ear: Ear) -> None:
         self._ear = ear
-        self._names: tuple[str, ...] | None = None
 
     def notify(self, t: float, notice: Notice) -> None:
         if isinstance(notice, TableState):
-            self._ear.expect(notice.asked)
-            if notice.preferences.names != self._names:
-                self._names = notice.preferences.names
-                self._ear.set_names(self._names)
+            self._ear.follow(notice)
 
 
 def hear_blocks(blocks: Iterable[Samples], ear: Ear) -> Iterator[Event]:

@@ -43,7 +43,7 @@ def hear(files: Sequence[str], asked: Asked | None, settings: Settings, as_json:
                 {"file": name, "meaning": heard.labels, "second_opinion": ear.second_opinion}
             )
         else:
-            unclear = any(guess.outcome is Outcome.UNCLEAR for guess in heard.guesses)
+            unclear = any(g.outcome in (Outcome.UNCLEAR, Outcome.TIE) for g in heard.guesses)
             nothing = "not made out" if unclear else "nothing for the game"
             print_line(f"{printable(name)}: {', '.join(heard.labels) or nothing}")
     return all_read

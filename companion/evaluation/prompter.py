@@ -7,12 +7,12 @@ import numpy as np
 
 from companion.audio.microphone import Microphone
 from companion.base.errors import MachineFault
+from companion.base.samples import Samples
 from companion.evaluation.clips import ClipFolder, Prompt, prompts
 from companion.evaluation.manifest import NOISE
 from companion.hearing import shipped
 from companion.hearing.first_opinion import FirstOpinion
-from companion.hearing.sound import RecentSound, Samples, Span
-from companion.hearing.speech_model import SpeechModel
+from companion.hearing.sound import RecentSound, Span
 from companion.settings import Settings
 from companion.terminal.lines import print_json
 from companion.terminal.notes import note, printable
@@ -30,7 +30,7 @@ _ROOM_S = 10.0
 def record(path: Path, speaker: str, count: int | None, settings: Settings, as_json: bool) -> None:
     folder = ClipFolder(path, speaker)
     wanted = [p for p in (*prompts(speaker), _ROOM) if not folder.has(p)][:count]
-    vosk = FirstOpinion(settings.vosk_model or shipped.VOSK_MODEL, SpeechModel(), 0)
+    vosk = FirstOpinion(settings.vosk_model or shipped.VOSK_MODEL)
     saved = 0
     with Microphone(settings.input) as microphone:
         note("sit as you would to play, and say each phrase in your own dialect. Ctrl-C stops.")

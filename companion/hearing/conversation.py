@@ -1,18 +1,23 @@
 """Reads an utterance in the light of what was said just before it, by people or by the device."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
 
+from companion.base.samples import Samples
 from companion.hearing.first_opinion import Utterance
-from companion.hearing.foreground import NEARER_DB, near_voice
-from companion.hearing.interpreter import Interpreter
+from companion.hearing.foreground import NEARER_DB, loudest_run, near_voice
 from companion.hearing.judge import TALK, Outcome, Verdict
-from companion.hearing.own_voice import OwnVoice
-from companion.hearing.sound import RecentSound, Span
+from companion.hearing.own_voice import Echo, OwnVoice
+from companion.hearing.sound import CONTEXT_AFTER_S, CONTEXT_BEFORE_S, RecentSound, Span, levels_of
+from companion.hearing.speech_model import Opinion
 
 SAME_BREATH_S = 0.7  # a pause of 0.6 s, and room for where Vosk puts the words' edges
 SAME_SENTENCE_S = 0.36  # a phrase this soon after equally loud talk is the end of that sentence
 _SHORTEST_WORD_S = 0.22
+_SHORTEST_S = 0.12
+_ABOVE_THE_ECHO_DB = 12.0  # of a player, over what is left of it
+_OVER_OWN_VOICE = 2.0  # the surplus that a move needs while the device is heard
 _LONGEST_JOINED_S = 4.0
 _STEADY_TALK_S = 0.8  # of talk ...
 _LATELY_S = 3.0  # ... within this long
@@ -28,20 +33,26 @@ class Said:
     @property
     def is_complete(self) -> bool:
         """Anything else may be the first half of a phrase, as "spar" is."""
-        return self.verdict.outcome is Outcome.TAKE and not self.verdict.readings[0].is_bare_answer
+        return self.verdict.surplus >= 0 and not self.verdict.readings[0].is_bare_answer
 
     @property
     def is_talk(self) -> bool:
         return self.verdict.outcome is Outcome.IGNORE
 
 
+_ALL = Span(-inf, inf)
 _NOTHING = Said(Span(-inf, -inf), TALK)
 
 
 class Conversation:
-    def __init__(self, sound: RecentSound, interpreter: Interpreter, own_voice: OwnVoice) -> None:
+    def __init__(
+        self,
+        sound: RecentSound,
+        own_voice: OwnVoice,
+        interpret: Callable[[Samples, Opinion | None], Verdict],
+    ) -> None:
         self._sound = sound
-        self._interpreter = interpreter
+        self._interpret = interpret
         self._own_voice = own_voice
         self._previous = _NOTHING
         self._talk_lately: list[Span] = []
@@ -56,8 +67,8 @@ class Conversation:
             rest = Span(taken_until, max(taken_until, utterance.span.end))
             near = self._out_of_far_talk(rest)
             return self._remember(near if near.is_complete else Said(rest, TALK))
-        if self._own_voice.during(utterance.span):
-            return self._remember(self._despite_own_voice(utterance))
+        if echoes := self._own_voice.during(utterance.span):
+            return self._remember(self._despite_own_voice(utterance, echoes))
         return self._remember(self._understand(utterance))
 
     def in_mid_talk(self) -> Said | None:
@@ -74,6 +85,16 @@ class Conversation:
         self._note_talk(talk)
         return self._remember(said) if said.is_complete else None
 
+    def _verdict(self, span: Span, first: Opinion | None = None, within: Span = _ALL) -> Verdict:
+        """`first` is Vosk's opinion, if it has read this span. Only sound `within` is used."""
+        if span.seconds < _SHORTEST_S:
+            return TALK
+        start = max(span.start - CONTEXT_BEFORE_S, within.start)
+        excerpt = Span(start, min(span.end + CONTEXT_AFTER_S, within.end))
+        if echoes := [e for e in self._own_voice.during(excerpt) if e.samples is not None]:
+            return self._interpret(self._own_voice.without(echoes, excerpt), None)
+        return self._interpret(self._sound.during(excerpt.start, excerpt.end), first)
+
     def _remember(self, said: Said) -> Said:
         self._previous = said
         if said.is_talk:
@@ -88,7 +109,7 @@ class Conversation:
 
     def _understand(self, utterance: Utterance) -> Said:
         span, after_previous = utterance.span, Span(self._previous.span.end, inf)
-        said = Said(span, self._interpreter.verdict(span, utterance.opinion, after_previous))
+        said = Said(span, self._verdict(span, utterance.opinion, after_previous))
         joined = self._joined_to_previous(span)
         is_one_word = span.start - self._previous.span.end < SAME_SENTENCE_S
         is_whole = joined.is_complete or (is_one_word and joined.verdict.outcome is Outcome.TAKE)
@@ -112,7 +133,7 @@ class Conversation:
             or (previous.is_talk and self._talk_before(previous.span) >= _STEADY_TALK_S)
         ):
             return _NOTHING
-        return Said(both, self._interpreter.verdict(both))
+        return Said(both, self._verdict(both))
 
     def _talk_before(self, span: Span) -> float:
         lately = (s for s in self._talk_lately if span.start - _LATELY_S < s.end <= span.start)
@@ -128,7 +149,7 @@ class Conversation:
         """Without steady talk before it, the loud part is just the stressed part of a sentence."""
         if talk.seconds + self._talk_before(talk) < _STEADY_TALK_S or self._own_voice.during(near):
             return _NOTHING
-        return Said(near, self._interpreter.verdict(near, within=near))
+        return Said(near, self._verdict(near, within=near))
 
     def _ends_a_sentence(self, span: Span) -> bool:
         """As "spar fem" does in "har du ... spar fem?"."""
@@ -141,19 +162,26 @@ class Conversation:
             and self._sound.peak(talk) > self._sound.peak(span) - NEARER_DB
         )
 
-    def _despite_own_voice(self, utterance: Utterance) -> Said:
+    def _despite_own_voice(self, utterance: Utterance, echoes: list[Echo]) -> Said:
         """A player may answer on the heels of a sentence, or play on right through it."""
         span = utterance.span
-        sentences = self._own_voice.during(span)
-        after = Span(max(sentence.span.end for sentence in sentences), span.end)
-        if after.seconds > _SHORTEST_WORD_S:
-            verdict = self._interpreter.verdict(after, within=Span(after.start, inf))
-            if verdict.outcome is Outcome.TAKE:
-                return Said(after, verdict)
-        verdict = self._interpreter.verdict(span, utterance.opinion)
-        if verdict.surplus < 0 or any(s.could_explain(verdict.readings[0]) for s in sentences):
-            return Said(span, TALK)
-        if verdict.surplus < self._interpreter.limits.over_own_voice:
+        tries = [Said(span, self._verdict(span, utterance.opinion))]
+        heard_until = max((e.span.end for e in echoes if e.samples is not None), default=-inf)
+        if heard_until > span.start:
+            levels = levels_of(self._own_voice.without(echoes, span))
+            left = loudest_run(levels, levels.max() - _ABOVE_THE_ECHO_DB, span)
+            tries.append(Said(left, self._verdict(left, within=Span(left.start, inf))))
+            if (rest := Span(heard_until, span.end)).seconds > _SHORTEST_WORD_S:
+                tries.append(Said(rest, self._verdict(rest, within=Span(rest.start, inf))))
+        by_players = [
+            said
+            for said in tries
+            if not said.is_talk
+            and not any(echo.could_explain(said.verdict.readings[0], said.span) for echo in echoes)
+        ]
+        best = max(by_players, key=lambda said: said.verdict.surplus, default=Said(span, TALK))
+        if best.span.end < heard_until and best.verdict.surplus < _OVER_OWN_VOICE:
             # Nobody must be punished for a call that the device talked over.
-            verdict = replace(verdict, outcome=Outcome.UNCLEAR) if verdict.maybe_call else TALK
-        return Said(span, verdict)
+            unclear = replace(best.verdict, outcome=Outcome.UNCLEAR, surplus=-inf)
+            return Said(span, unclear if best.verdict.maybe_call else TALK)
+        return best

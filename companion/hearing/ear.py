@@ -1,74 +1,113 @@
 """Sound in, speech events out."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import inf
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
 from companion.base.errors import MachineFault
-from companion.events.inputs import Heard, Ignored, Speech, SpeechBegan, Unclear
+from companion.base.samples import RATE, Samples
+from companion.base.worker import Worker
+from companion.events.inputs import Heard, Ignored, Speech, SpeechBegan, Unclear, Voice
 from companion.events.meanings import Asked
-from companion.hearing import shipped
+from companion.events.state import Phase, TableState
 from companion.hearing.conversation import SAME_BREATH_S, Conversation, Said
 from companion.hearing.first_opinion import Utterance
-from companion.hearing.interpreter import Interpreter
-from companion.hearing.judge import Outcome, Verdict
+from companion.hearing.interpreter import Expectation, Interpreter, Models
+from companion.hearing.judge import Outcome, Verdict, cards_in
 from companion.hearing.own_voice import OwnVoice
-from companion.hearing.sound import RATE, RecentSound, Samples, Span
+from companion.hearing.second_opinion import SecondOpinion
+from companion.hearing.sound import RecentSound, Span
+from companion.hearing.speech_model import Opinion
+from companion.hearing.voices import Voices
 
 STEP = 480  # samples given to Vosk at a time
+SLOWEST_SECOND_OPINION_S = 0.8  # for one card; beyond it the table would play on before the tick
 _LAG_S = 0.3  # from a word's start until Vosk shows it
+_EVENING_ENDS_S = 3 * 3600  # after the last announcement
 
 
 class Ear:
-    """One thread feeds it. Any thread may call expect, set_names and the device_ methods."""
+    """One thread feeds it. Any thread may call follow and the device_ methods.
+
+    Inside a `with`, new names are learned on a thread of their own, while the old ones serve.
+    """
 
     def __init__(
         self,
-        models_dir: Path,
         second_opinion: str = "auto",
         vosk_model: Path | None = None,
         names: Sequence[str] = (),
     ) -> None:
+        self._models = Models.around(vosk_model)
+        self._second: SecondOpinion | None = None
+        self.second_opinion_absent: str | None = "the second opinion is turned off in the settings"
+        if second_opinion != "off":
+            self._load_second_opinion(however_slow=second_opinion == "on")
+        self._names = tuple(names)
+        self._built_for = (self._second, self._names)
+        self._interpreter = self._newest = Interpreter(self._models, *self._built_for)
+        self._builder: Worker | None = None
+        self._expected = Expectation()
+        self._voices = Voices()
         self._sound = RecentSound()
-        self._names = self._wanted_names = tuple(names)
-        self._interpreter = Interpreter(self._sound, vosk_model or shipped.VOSK_MODEL, names)
-        self._own_voice = OwnVoice()
+        self._own_voice = OwnVoice(self._sound)
+        self._conversation = Conversation(self._sound, self._own_voice, self._interpret)
         self._unfed = np.zeros(0, np.float32)
         self._clock_offset = 0.0
         self._speaking = False
-        self._conversation = Conversation(self._sound, self._interpreter, self._own_voice)
         self._held: Said | None = None
-        self._last_heard_end = -inf
+        self._last_heard_end = self._last_voice_t = -inf
         # For measuring: is shown every verdict, also on what is ignored.
         self.onlooker: Callable[[Span, Verdict], None] | None = None
-        self.second_opinion_absent: str | None = "the second opinion is turned off in the settings"
-        if second_opinion != "off":
-            try:
-                self._interpreter.load_second_opinion(
-                    models_dir, however_slow=second_opinion == "on"
-                )
-                self.second_opinion_absent = None
-            except MachineFault as reason:
-                self.second_opinion_absent = str(reason)
+
+    def _load_second_opinion(self, *, however_slow: bool) -> None:
+        try:
+            second = SecondOpinion(self._models.second_opinion)
+        except MachineFault as reason:
+            self.second_opinion_absent = str(reason)
+            return
+        seconds = 0 if however_slow else min(second.seconds_for_a_card() for _ in range(2))
+        if seconds > SLOWEST_SECOND_OPINION_S:
+            self.second_opinion_absent = (
+                f"this machine is too slow for the second opinion ({seconds:.1f} s)"
+            )
+        else:
+            self._second, self.second_opinion_absent = second, None
+
+    def __enter__(self) -> Self:
+        self._builder = Worker("names", self._build).__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._builder:
+            self._builder.stop()
+        self._builder = None
 
     @property
     def second_opinion(self) -> bool:
-        return self._interpreter.second is not None
+        return self._second is not None
 
     def drop_second_opinion(self) -> None:
-        self._interpreter.second = None
+        self._second = None
         self.second_opinion_absent = "this machine could not keep up with the second opinion"
+        self._rebuild()
 
     def expect(self, asked: Asked | None) -> None:
-        self._interpreter.asked = asked
+        self._expected = replace(self._expected, asked=asked)
 
-    def set_names(self, names: Sequence[str]) -> None:
-        self._wanted_names = tuple(names)
+    def follow(self, state: TableState) -> None:
+        """It takes no more from the game than what may be said now."""
+        self._expected = Expectation(state.asked, state.phase in (Phase.SETUP, Phase.OVER))
+        if self._names != state.preferences.names:
+            self._names = state.preferences.names
+            self._rebuild()
 
-    def device_speaks(self, began: float, ended: float, text: str) -> None:
-        self._own_voice.speaks(began, ended, text)
+    def device_speaks(self, began: float, ended: float, text: str, samples: Samples) -> None:
+        self._own_voice.speaks(began, ended, text, samples)
 
     def device_stops(self, t: float) -> None:
         self._own_voice.stops(t)
@@ -77,6 +116,9 @@ class Ear:
         """`t` is the table's clock at the first of the samples."""
         self._clock_offset = t - self._sound.now - len(self._unfed) / RATE
         self._own_voice.clock_offset = self._clock_offset
+        if t > self._last_voice_t + _EVENING_ENDS_S:
+            self._voices.forget()
+            self._last_voice_t = inf
         waiting = np.concatenate([self._unfed, samples])
         whole = len(waiting) - len(waiting) % STEP
         self._unfed = waiting[whole:]
@@ -90,18 +132,34 @@ class Ear:
         last = self._interpreter.first.finish()
         events = self._on_pause(utterance or last) + self._release_held()
         self._sound.forget()
-        self._conversation = Conversation(self._sound, self._interpreter, self._own_voice)
+        self._conversation = Conversation(self._sound, self._own_voice, self._interpret)
         self._last_heard_end = -inf
         return events
+
+    def _rebuild(self) -> None:
+        if self._builder:
+            self._builder.wake()
+        else:
+            self._build()
+
+    def _build(self) -> None:
+        while (wanted := (self._second, self._names)) != self._built_for:
+            self._built_for = wanted
+            self._newest = Interpreter(self._models, *wanted)
+
+    def _interpret(self, samples: Samples, first: Opinion | None) -> Verdict:
+        return self._interpreter.verdict(samples, first, self._expected)
 
     @property
     def _t(self) -> float:
         return self._sound.now + self._clock_offset
 
     def _step(self, samples: Samples) -> list[Speech]:
-        if self._names != self._wanted_names and not self._speaking:
-            self._names = self._wanted_names
-            self._interpreter.use_names(self._names)
+        if self._interpreter is not self._newest and not self._speaking:
+            self._interpreter = self._newest
+            lately = self._sound.during(self._sound.now - _LAG_S, self._sound.now)
+            self._interpreter.first.begin_at(self._sound.now - len(lately) / RATE)
+            self._interpreter.first.feed(lately)  # a word may have begun in it
         self._sound.add(samples)
         paused, utterance = self._interpreter.first.feed(samples)
         if paused:
@@ -139,12 +197,21 @@ class Ear:
 
     def _event(self, said: Said) -> Speech:
         began, ended = said.span.start + self._clock_offset, said.span.end + self._clock_offset
+        verdict = said.verdict
         if self.onlooker:
-            self.onlooker(Span(began, ended), said.verdict)
+            self.onlooker(Span(began, ended), verdict)
         if said.is_talk:
             return Ignored(self._t)
-        if said.verdict.outcome is Outcome.UNCLEAR:
-            return Unclear(self._t, began, ended, said.verdict.maybe_call)
+        voice = self._voice_in(said.span)
+        if verdict.outcome is Outcome.UNCLEAR:
+            best, *others = verdict.readings
+            is_likely = len(cards_in(best)) == 1 and not any(map(cards_in, others))
+            likely = best if is_likely else None
+            return Unclear(self._t, began, ended, verdict.maybe_call, voice, likely)
         same_breath = said.span.start - self._last_heard_end <= SAME_BREATH_S
         self._last_heard_end = said.span.end if said.is_complete else -inf
-        return Heard(self._t, began, ended, said.verdict.readings, same_breath)
+        return Heard(self._t, began, ended, verdict.readings, same_breath, voice)
+
+    def _voice_in(self, span: Span) -> Voice:
+        self._last_voice_t = self._t
+        return self._voices.identify(self._own_voice.without(self._own_voice.during(span), span))

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,32 +10,19 @@ from typing import Any
 import numpy as np
 
 from companion.base.errors import MachineFault
+from companion.base.samples import RATE, Samples
 from companion.hearing.gate import Gate
 from companion.hearing.graph import write_graph
-from companion.hearing.sound import RATE, Samples, Span
-from companion.hearing.speech_model import UNKNOWN, Margins, SpeechModel
+from companion.hearing.sound import Span
+from companion.hearing.speech_model import Opinion
+from companion.language.automaton import WordGraph
+from companion.language.parser import UNKNOWN
 
-LATTICE_BEAM = 9.0  # how far behind the best path a reading is still reported
-_ALTERNATIVES = 16
+LATTICE_BEAM = 8.0  # how far behind the best path a reading is still reported
+_ALTERNATIVES = 10
 _RUN_UP = RATE // 5  # samples before the gate opens that Vosk still gets
 _NEEDED_FILES = ("am/final.mdl", "conf/model.conf", "conf/fbank.conf", "graph/HCLG.fst")
 _CURE = "Install olsen-companion again, or correct the model's path in the settings."
-
-
-@dataclass(frozen=True)
-class Opinion:
-    margins: Margins
-    floor: float  # no reading that is left out fits better than this
-    inside_talk: float  # the best margin of a move with other talk before or after it
-
-    @classmethod
-    def of(cls, margins: Margins, floor: float) -> "Opinion":
-        whole = {words: margin for words, margin in margins.items() if UNKNOWN not in words}
-        parts = (margin for words, margin in margins.items() if UNKNOWN in words)
-        return cls(whole, floor, max(parts, default=floor))
-
-    def margin(self, words: tuple[str, ...]) -> float:
-        return self.margins.get(words, self.floor)
 
 
 @dataclass(frozen=True)
@@ -44,13 +32,18 @@ class Utterance:
 
 
 class FirstOpinion:
-    def __init__(self, folder: Path, speech: SpeechModel, now: float) -> None:
-        self._model = _load(folder, speech)
+    def __init__(self, folder: Path, graph: WordGraph | None = None) -> None:
+        """`graph` takes the place of the folder's own."""
+        self._model = _load(folder, graph)
         self._stream, self._excerpts = self._recogniser(), self._recogniser()
-        self._origin = now  # Vosk's clock does not count what is withheld from it
+        self._origin = 0.0  # Vosk's clock does not count what is withheld from it
         self._gate = Gate()
         self._withheld = np.zeros(0, np.float32)
         self._in_speech = False
+
+    def begin_at(self, now: float) -> None:
+        """The stream starts afresh, at this time."""
+        self._stream, self._origin = self._recogniser(), now
 
     def _recogniser(self) -> Any:
         import vosk
@@ -103,18 +96,18 @@ class FirstOpinion:
 def _opinion(alternatives: list[dict[str, Any]]) -> Opinion:
     scores = {tuple(a["text"].split()): a["confidence"] for a in reversed(alternatives)}
     if not scores:
-        return Opinion.of({}, -LATTICE_BEAM)
+        return Opinion({}, -LATTICE_BEAM)
     full = len(alternatives) == _ALTERNATIVES
     unlisted = min(scores.values()) if full else max(scores.values()) - LATTICE_BEAM
     talk = max(scores.pop((UNKNOWN,), unlisted), scores.pop((), unlisted))
-    return Opinion.of({words: score - talk for words, score in scores.items()}, unlisted - talk)
+    return Opinion({words: score - talk for words, score in scores.items()}, unlisted - talk)
 
 
 def _pcm(samples: Samples) -> bytes:
     return (samples * 32768).clip(-32768, 32767).astype(np.int16).tobytes()
 
 
-def _load(folder: Path, speech: SpeechModel) -> Any:
+def _load(folder: Path, graph: WordGraph | None) -> Any:
     try:
         import vosk
     except OSError as error:
@@ -125,14 +118,15 @@ def _load(folder: Path, speech: SpeechModel) -> Any:
         if not (folder / name).is_file():
             raise MachineFault(f"The speech model in {folder} is missing: no {name}. {_CURE}")
     vosk.SetLogLevel(-3)
-    with tempfile.TemporaryDirectory(prefix="olsen-") as scratch:
-        source = folder
-        if speech.has_own_words:  # the players' names need a graph of their own
-            source = Path(scratch)
-            for part in ("am", "conf"):
-                (source / part).symlink_to((folder / part).resolve())
-            write_graph(speech, source / "graph")
-        try:
-            return vosk.Model(str(source))
-        except Exception as error:  # Vosk raises nothing narrower
-            raise MachineFault(f"The speech model in {folder} is damaged. {_CURE}") from error
+    try:
+        # With no room for a new graph, the folder's own still hears all but the names.
+        with suppress(OSError):
+            if graph:
+                with tempfile.TemporaryDirectory(prefix="olsen-") as scratch:
+                    for part in ("am", "conf"):
+                        Path(scratch, part).symlink_to((folder / part).resolve())
+                    write_graph(graph, Path(scratch, "graph"))
+                    return vosk.Model(scratch)
+        return vosk.Model(str(folder))
+    except Exception as error:  # Vosk raises nothing narrower
+        raise MachineFault(f"The speech model in {folder} is damaged. {_CURE}") from error

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from companion.base.samples import Samples
 from companion.hearing.sound import LEVEL_STEP_S, RecentSound, Span
 
 NEARER_DB = 5.0  # how much louder than the far talk's peaks a near voice must get
@@ -23,9 +24,14 @@ def near_voice(sound: RecentSound, span: Span) -> Span | None:
     far_peak = float(np.quantile(background, 0.9))
     if levels[loudest] < far_peak + NEARER_DB:
         return None
-    loud = np.flatnonzero(levels > far_peak + _ABOVE_DB)
+    near = loudest_run(levels, far_peak + _ABOVE_DB, span)
+    return near if near.seconds < span.seconds - _WORTH_CUTTING_S else None
+
+
+def loudest_run(levels: Samples, least_db: float, span: Span) -> Span:
+    """The phrase that holds the loudest of the span's levels."""
+    loud = np.flatnonzero(levels > least_db)
     runs = np.split(loud, np.flatnonzero(np.diff(loud) > _LONGEST_DIP_S / LEVEL_STEP_S) + 1)
-    run = next(run for run in runs if loudest in run)
+    run = next(run for run in runs if levels.argmax() in run)
     start = max(span.start, span.start + run[0] * LEVEL_STEP_S - _WEAK_START_S)
-    end = min(span.end, span.start + run[-1] * LEVEL_STEP_S + _WEAK_END_S)
-    return Span(start, end) if end - start < span.seconds - _WORTH_CUTTING_S else None
+    return Span(start, min(span.end, span.start + run[-1] * LEVEL_STEP_S + _WEAK_END_S))

@@ -1,4 +1,4 @@
-"""Vosk's decoding graph: a game phrase, other talk as the word [unk], or a move inside talk.
+"""Vosk's decoding graph: a plain wording, other talk as the word [unk], or a move inside talk.
 
 Kaldi sees two "phones", silence and word. The real phones are HMM states of the word, with no
 self-loops. That gives exact word times, and keeps the lattice small although talk may be any
@@ -9,7 +9,9 @@ import struct
 from collections import defaultdict
 from pathlib import Path
 
-from companion.hearing.speech_model import BESIDE_COST, TALK_COST, UNKNOWN, SpeechModel
+from companion.hearing.speech_model import BESIDE_COST, TALK_COST, sounds_of
+from companion.language.automaton import WordGraph
+from companion.language.parser import UNKNOWN
 from companion.language.phones import BLANK, PHONES, SILENCE, UNITS
 
 SILENCE_PHONE = 1
@@ -20,6 +22,7 @@ TRANSITION_STATES = [(SILENCE_PHONE, SILENCE), *((WORD_PHONE, unit) for unit in 
 _VOSK_GRAPH_SCALE = 0.9
 # For each frame of silence before a stop. In a slow "åtte" it lasts a quarter of a second.
 _CLOSURE_COST = 0.15
+_GOING_ON_COST = 2.0  # most utterances end with their first move
 
 
 def _goes_on(unit: int) -> int:
@@ -33,15 +36,15 @@ def _ends_word(unit: int) -> int:
 _SILENT_FRAME = 2
 
 
-def write_graph(model: SpeechModel, folder: Path) -> None:
-    words = ["<eps>", UNKNOWN, *model.sounds]
+def write_graph(graph: WordGraph, folder: Path) -> None:
+    words = ["<eps>", UNKNOWN, *sorted({word for arcs in graph.arcs for word in arcs})]
     (folder / "phones").mkdir(parents=True, exist_ok=True)
     (folder / "phones/word_boundary.int").write_text(
         f"{SILENCE_PHONE} nonword\n{WORD_PHONE} singleton\n"
     )
     table = "".join(f"{word} {number}\n" for number, word in enumerate(words))
     (folder / "words.txt").write_text(table, encoding="utf-8")
-    builder = _Builder(model, {word: number for number, word in enumerate(words)})
+    builder = _Builder(graph, {word: number for number, word in enumerate(words)})
     (folder / "HCLG.fst").write_bytes(builder.build())
 
 
@@ -58,24 +61,24 @@ def _openfst_file(arcs: dict[int, list[bytes]], finals: set[int]) -> bytes:
 
 
 class _Builder:
-    def __init__(self, model: SpeechModel, labels: dict[str, int]) -> None:
-        self._model = model
+    def __init__(self, graph: WordGraph, labels: dict[str, int]) -> None:
+        self._graph = graph
         self._labels = labels
         self._arcs: dict[int, list[bytes]] = defaultdict(list)
-        self._states: dict[object, int] = {n: n for n in range(len(model.word_graph.arcs))}
+        self._states: dict[object, int] = {n: n for n in range(len(graph.arcs))}
 
     def build(self) -> bytes:
-        for between, arcs in enumerate(self._model.word_graph.arcs):
+        for between, arcs in enumerate(self._graph.arcs):
             start = self._state(("start", between))
             self._arc(between, between, _SILENT_FRAME)
             self._arc(between, start, 0)
             self._arc(start, start, _goes_on(BLANK))
-            extra = self._model.cost_of_going_on(between)
+            extra = _GOING_ON_COST * (between in self._graph.after_a_move)
             for word, after in arcs.items():
-                for phones, cost in self._model.sounds[word].items():
+                for phones, cost in sounds_of(word).items():
                     self._enter(start, phones, after, self._labels[word], cost + extra)
         self._add_talk()
-        return _openfst_file(self._arcs, {0, self._state("talked"), *self._model.word_graph.finals})
+        return _openfst_file(self._arcs, {0, self._state("talked"), *self._graph.finals})
 
     def _state(self, key: object) -> int:
         return self._states.setdefault(key, len(self._states))
@@ -121,11 +124,11 @@ class _Builder:
         return self._states[key]
 
     def _add_talk(self) -> None:
-        start, talked, model = self._state(("start", 0)), self._state("talked"), self._model
+        start, talked, graph = self._state(("start", 0)), self._state("talked"), self._graph
         self._arc(talked, talked, _SILENT_FRAME)
         self._arc(start, self._talk(talked, 0), 0, self._labels[UNKNOWN])
-        self._arc(start, self._talk(model.before_a_move, 2), 0, self._labels[UNKNOWN], BESIDE_COST)
-        for state in sorted(model.after_a_move):
+        self._arc(start, self._talk(graph.before_a_move, 2), 0, self._labels[UNKNOWN], BESIDE_COST)
+        for state in sorted(graph.after_a_move):
             after = self._state(("start", state))
             self._arc(after, self._talk(talked, 2), 0, self._labels[UNKNOWN], BESIDE_COST)
 

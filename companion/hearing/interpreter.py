@@ -1,86 +1,96 @@
-"""A stretch of recent sound to a verdict, from Vosk and, if it is there, the second opinion."""
+"""A stretch of sound to a verdict, from Vosk and, if it is there, the second opinion."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from companion.base.errors import MachineFault
+from companion.base.samples import RATE, Samples
 from companion.events.meanings import Asked
-from companion.hearing import encoder, shipped, thresholds
-from companion.hearing.first_opinion import FirstOpinion, Opinion
-from companion.hearing.judge import TALK, Judge, Verdict
-from companion.hearing.sound import RecentSound, Span
-from companion.hearing.speech_model import SpeechModel
+from companion.hearing import judge, shipped, thresholds
+from companion.hearing.evidence import Evidence
+from companion.hearing.first_opinion import FirstOpinion
+from companion.hearing.judge import TALK, Verdict
+from companion.hearing.search import Search
+from companion.hearing.second_opinion import SecondOpinion
+from companion.hearing.speech_model import Opinion
+from companion.language.grammar import Grammar
+from companion.language.parser import UNKNOWN, with_names_alike
 
-if TYPE_CHECKING:
-    from companion.hearing.second_opinion import SecondOpinion
-
-SHORTEST_S = 0.12
-LONGEST_S = 8.0
-SLOWEST_SECOND_OPINION_S = 0.45  # for one card; beyond it the tick would feel late
-_CONTEXT_BEFORE_S = 0.24
-_CONTEXT_AFTER_S = 0.36  # about all that there is when Vosk reports the pause
 # Longer speech that Vosk finds nothing in is talk, and not worth the second opinion's time.
-_ALWAYS_ASK_UNDER_S = 1.6
+_ALWAYS_ASK_UNDER = int(3.0 * RATE)
+_JUDGED_BY_ITS_END = int(4.5 * RATE)  # of longer speech, unless Vosk finds it to be all moves
+_VOSK_IS_SURE = 4.5  # above this, with no other reading near, a second opinion would only agree
+
+
+@dataclass(frozen=True)
+class Models:
+    vosk: Path
+    second_opinion: Path
+    thresholds: thresholds.Thresholds
+
+    @classmethod
+    def around(cls, vosk_model: Path | None) -> "Models":
+        """What a folder from the recipe lacks is taken from the shipped models."""
+        vosk = vosk_model or shipped.VOSK_MODEL
+        is_fitted = (vosk / thresholds.FILE).exists()
+        own = vosk.parent / shipped.SECOND_OPINION.relative_to(shipped.VOSK_MODEL.parent)
+        return cls(
+            vosk,
+            own if is_fitted and own.exists() else shipped.SECOND_OPINION,
+            thresholds.Thresholds.read(vosk if is_fitted else shipped.VOSK_MODEL),
+        )
+
+
+@dataclass(frozen=True)
+class Expectation:
+    asked: Asked | None = None
+    roll_call: bool = False
 
 
 class Interpreter:
-    def __init__(self, sound: RecentSound, vosk_model: Path, names: Sequence[str]) -> None:
-        self._sound = sound
-        self._vosk_model = vosk_model
-        self.asked: Asked | None = None
-        self.second: SecondOpinion | None = None
-        self.use_names(names)
+    """For one set of players' names. Building it takes seconds on a Pi."""
 
-    def use_names(self, names: Sequence[str]) -> None:
-        self._speech = SpeechModel(names)
-        self.first = FirstOpinion(self._vosk_model, self._speech, self._sound.now)
-        self._judge = Judge(self._speech)
-        if self.second:
-            self.second.use(self._speech)
+    def __init__(self, models: Models, second: SecondOpinion | None, names: Sequence[str]) -> None:
+        self._thresholds = models.thresholds
+        self._second = second
+        self._grammar = Grammar(names, roll_call=True)
+        self._evidence = Evidence(self._grammar)
+        self._searches = {each: Search(self._grammar, each) for each in (False, True) if second}
+        # The second opinion hears the names, and a folder of the user's may have older phrases.
+        needs_graph = (self._grammar.seats and not second) or models.vosk != shipped.VOSK_MODEL
+        self.first = FirstOpinion(models.vosk, self._grammar.word_graph if needs_graph else None)
 
-    def load_second_opinion(self, models_dir: Path, *, however_slow: bool) -> None:
-        if not encoder.is_installed(models_dir):
-            raise MachineFault("the second opinion is not installed; `olsen setup` fetches it")
-        path = encoder.location(models_dir)
-        try:
-            from companion.hearing.second_opinion import SecondOpinion
-
-            second = SecondOpinion(path, shipped.HEAD, self._speech)
-            seconds = min(second.seconds_for_a_card() for _ in range(2))
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise MachineFault(
-                f"the second opinion in {path} cannot be loaded; delete it and run `olsen setup`"
-            ) from error
-        if seconds > SLOWEST_SECOND_OPINION_S and not however_slow:
-            raise MachineFault(f"this machine is too slow for the second opinion ({seconds:.1f} s)")
-        self.second = second
-
-    @property
-    def limits(self) -> thresholds.Thresholds:
-        return thresholds.WITH_SECOND_OPINION if self.second else thresholds.VOSK_ALONE
-
-    def verdict(
-        self, span: Span, first: Opinion | None = None, within: Span | None = None
-    ) -> Verdict:
-        """`first` is Vosk's opinion, if it has read this span. Only sound `within` is used."""
-        if not SHORTEST_S <= span.seconds <= LONGEST_S:
-            return TALK
-        start, end = span.start - _CONTEXT_BEFORE_S, span.end + _CONTEXT_AFTER_S
-        if within:
-            start, end = max(start, within.start), min(end, within.end)
-        samples = self._sound.during(start, end)
+    def verdict(self, samples: Samples, first: Opinion | None, expected: Expectation) -> Verdict:
+        """`first` is Vosk's opinion, if it has read these samples."""
         is_afterthought = first is None
         first = first or self.first.reread(samples)
-        if not first.margins and (is_afterthought or span.seconds > _ALWAYS_ASK_UNDER_S):
+        is_long = len(samples) > _ALWAYS_ASK_UNDER and not expected.roll_call
+        if not first.margins and (is_afterthought or is_long):
             return TALK
-        alone = self._judge.verdict(first, None, self.asked, thresholds.VOSK_ALONE)
-        if not self.second or _is_sure(alone):
+        alone = self._weighed(first, None, expected)
+        if not self._second or _is_sure(alone):
             return alone
-        return self._judge.verdict(first, self.second.read(samples), self.asked, self.limits)
+        second = self.second_opinion(samples, first, expected.roll_call)
+        return self._weighed(first, second, expected)
+
+    def second_opinion(self, samples: Samples, first: Opinion, roll_call: bool) -> Opinion:
+        assert self._second
+        is_talk = all(UNKNOWN in words for words in first.margins)
+        is_cut = is_talk and len(samples) > _JUDGED_BY_ITS_END
+        log_probs = self._second.log_probs(samples[-_ALWAYS_ASK_UNDER:] if is_cut else samples)
+        return self._searches[roll_call].opinion(log_probs, only_after_talk=is_cut)
+
+    def _weighed(self, first: Opinion, second: Opinion | None, expected: Expectation) -> Verdict:
+        weights = self._thresholds.with_second_opinion if second else self._thresholds.vosk_alone
+        candidates = self._evidence.candidates(first, second)
+        verdict = judge.verdict(candidates, weights, expected.asked, expected.roll_call)
+        if not verdict.readings or len(self._grammar.seats) < 2:
+            return verdict
+        best, *others = verdict.readings
+        return replace(verdict, readings=(*with_names_alike(best, self._grammar), *others))
 
 
 def _is_sure(verdict: Verdict) -> bool:
     """A bare answer is believed so readily when asked for that its surplus says little."""
-    is_clear = len(verdict.readings) == 1 and verdict.surplus > thresholds.VOSK_IS_SURE
+    is_clear = len(verdict.readings) == 1 and verdict.surplus > _VOSK_IS_SURE
     return is_clear and not verdict.readings[0].is_bare_answer

@@ -1,112 +1,203 @@
-"""The game phrases that best fit a network's phone probabilities: CTC prefix beam search."""
+"""The wordings that best fit a network's phone probabilities: CTC prefix beam search.
 
-from collections.abc import Container, Iterator
+It walks the whole grammar, which is far too large to compile, and so builds only what it visits.
+"""
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from heapq import nlargest
-from math import exp, log
+from itertools import product
+from math import exp, inf, log
 
 import numpy as np
 
-from companion.hearing.sound import Samples
-from companion.hearing.speech_model import (
-    BESIDE_COST,
-    TALK_COST,
-    UNKNOWN,
-    Margins,
-    SpeechModel,
-    Words,
-)
+from companion.base.samples import Samples
+from companion.hearing.speech_model import BESIDE_COST, TALK_COST, Opinion, Sounds, Words, sounds_of
+from companion.language.grammar import Grammar
+from companion.language.lexicon import first_names, game_words
+from companion.language.parser import UNKNOWN
 from companion.language.phones import BLANK, PHONES, SILENCE
+from companion.language.vocabulary import vocabulary
 
-_WIDTH = 32
+# Known words that make a move into talk: "sa du" before it, "er borte" after it.
+LEAD_IN, FOLLOW_ON = "[before]", "[after]"
+
+_WIDTH = 28
+_WIDTH_AFTER_TALK = 10
 _SHORTEST_TALK = 2  # frames with a phone
-_BEAM = exp(-14)
-_FAINTEST_PHONE = exp(-13)
-_HOPELESS = exp(-45)  # relative to talk
+_BEAM = exp(-11)
+_FAINTEST_PHONE = exp(-10)
+_MOST_PHONES = 9  # that are tried in one frame
+_HOPELESS = exp(-22)  # relative to talk
+_UNLISTED_BEHIND = 8.0
+_RIVAL_COST = 1.5
+_END = -1  # the state after a FOLLOW_ON
+_MOST_PLACES = 20_000  # then they are forgotten, so that an evening of talk fills no memory
 
 
 @dataclass(eq=False)
-class _Node:
-    """A place inside the words that may come next."""
+class _Branch:
+    """The words that begin with the same phones, each with its cheapest cost."""
 
+    below: dict[str, float] = field(default_factory=dict)
+    ends: dict[str, float] = field(default_factory=dict)
+    children: dict[int, "_Branch"] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True)
+class _Place:
+    """Some way into the words that may follow a state of the grammar."""
+
+    state: int
+    branch: _Branch
     phone: int
     cost: float  # of the cheapest word through here, so that pruning sees it early
-    children: dict[int, "_Node"] = field(default_factory=dict)
-    ends: list[tuple[str, float, int]] = field(default_factory=list)  # word, cost, next state
+    ends: list[tuple[str, float, int]]  # word, the odds still to pay, next state
+    children: dict[int, "_Place | None"] = field(default_factory=dict)
+    steps: dict[int, list["_Step"]] = field(default_factory=dict)
 
 
-_Prefix = tuple[Words, _Node]
-_Beam = dict[_Prefix, list[float]]
-_Step = tuple[Words, _Node, float]  # words that are finished, the new place, a factor
+_Step = tuple[Words, _Place, float]  # words that are finished, the new place, a factor
+# For each prefix: its odds with a blank last, and with its phone last.
+_Beam = dict[tuple[Words, _Place], list[float]]
 
 
 class Search:
-    def __init__(self, speech: SpeechModel) -> None:
-        self._speech = speech
-        self._roots: dict[int, _Node] = {}
-        self._steps: dict[_Node, list[_Step]] = {}
+    def __init__(self, grammar: Grammar, roll_call: bool) -> None:
+        self._grammar = grammar
+        self._roll_call = roll_call
+        seated = {word for name in grammar.seats.values() for word in name}
+        strangers = {name.word for name in first_names()} - seated - game_words().keys()
+        self._tree = _tree(grammar.words if roll_call else grammar.words - strangers)
+        self._roots: dict[int, _Place] = {}
+        self._places = 0
 
-    def margins(self, log_probs: Samples) -> Margins:
-        """Probabilities are kept relative to the best reading as talk, so they stay in range."""
+    def opinion(self, log_probs: Samples, only_after_talk: bool = False) -> Opinion:
+        """Odds are kept relative to the best reading as talk, so that they stay in range."""
+        if self._places > _MOST_PLACES:
+            self._roots, self._places = {}, 0
+            del self._grammar.full_graph
         rest = np.logaddexp(log_probs[:, SILENCE], log_probs[:, BLANK])
         talk = np.maximum(rest, log_probs[:, PHONES.start :].max(axis=1) - TALK_COST)
         odds = np.exp(log_probs - talk[:, None], dtype=np.float64)
-        # For each prefix: the odds with a blank last, and with its phone last.
-        beam: _Beam = {((), self._root(0)): [1.0, 0.0]}
+        likeliest = np.argsort(-odds[:, PHONES.start :])[:, :_MOST_PHONES] + PHONES.start
         spoken = np.cumsum(talk > rest).tolist()  # frames with a phone, so far
         beside, totals = exp(-BESIDE_COST), dict[Words, float]()
-        for number, frame in enumerate(odds.tolist()):
-            beam = self._advance(beam, frame)
-            if spoken[number] >= _SHORTEST_TALK:
-                beam[(UNKNOWN,), self._root(self._speech.before_a_move)] = [beside, 0.0]
-            if spoken[-1] - spoken[number] >= _SHORTEST_TALK:
-                for words, total in self._finished(beam, self._speech.after_a_move):
-                    cut = (*words, UNKNOWN)
-                    totals[cut] = max(totals.get(cut, 0), total * beside)
-        for words, total in self._finished(beam, self._speech.word_graph.finals):
-            totals[words] = max(totals.get(words, 0), total)
-        return {words: log(total) for words, total in totals.items()}
+        # Two beams, or fresh starts after talk would crowd out a phrase that fits poorly.
+        whole: _Beam = {} if only_after_talk else {((), self._root(0)): [1.0, 0.0]}
+        later: _Beam = {}
+        after_talk = ((UNKNOWN,), self._root(self._grammar.full_graph.before_a_move))
+        for frame, phones, so_far in zip(odds.tolist(), likeliest.tolist(), spoken, strict=True):
+            phones = [phone for phone in phones if frame[phone] > _FAINTEST_PHONE]
+            whole = self._advance(whole, frame, phones, _WIDTH)
+            later = self._advance(later, frame, phones, _WIDTH_AFTER_TALK)
+            if so_far >= _SHORTEST_TALK:
+                later[after_talk] = [beside, 0.0]
+            if spoken[-1] - so_far >= _SHORTEST_TALK:
+                for words, state, total in _finished(whole | later):
+                    if total > 1 and self._talk_may_follow(state):
+                        cut = (*words, UNKNOWN)
+                        totals[cut] = max(totals.get(cut, 0), total * beside)
+        for words, state, total in _finished(whole | later):
+            cost = 0 if state == _END else self._grammar.full_graph.final_cost(state)
+            if cost is not None:
+                totals[words] = max(totals.get(words, 0), total * exp(-cost))
+        margins = {words: log(total) for words, total in totals.items()}
+        return Opinion(margins, max(margins.values(), default=-20) - _UNLISTED_BEHIND, spoken[-1] * TALK_COST)
 
-    @staticmethod
-    def _finished(beam: _Beam, finals: Container[int]) -> Iterator[tuple[Words, float]]:
-        for (words, node), both in beam.items():
-            for word, cost, state in node.ends:
-                if state in finals:
-                    yield (*words, word), sum(both) * exp(node.cost - cost)
+    def _talk_may_follow(self, state: int) -> bool:
+        graph = self._grammar.full_graph
+        return state != _END and (
+            graph.after_a_move(state) or (self._roll_call and graph.before_a_name(state))
+        )
 
-    def _advance(self, beam: _Beam, frame: list[float]) -> _Beam:
+    def _advance(self, beam: _Beam, frame: list[float], phones: list[int], width: int) -> _Beam:
         rest = frame[SILENCE] + frame[BLANK]
         following = {
             prefix: [(blank + sounding) * rest, sounding * frame[prefix[1].phone]]
             for prefix, (blank, sounding) in beam.items()
         }
-        if max(frame[PHONES.start :]) > _FAINTEST_PHONE:
-            least = max(map(sum, beam.values()), default=0) * _BEAM
-            for (words, node), (blank, sounding) in beam.items():
-                for finished, target, factor in self._steps_from(node):
-                    odds = (blank + sounding) * factor * frame[target.phone]
-                    if odds > least:
+        least = max(_HOPELESS, max(map(sum, beam.values()), default=0) * _BEAM)
+        for (words, place), (blank, sounding) in beam.items():
+            for phone in phones:
+                if (reach := (blank + sounding) * frame[phone]) < least:
+                    break
+                if (steps := place.steps.get(phone)) is None:
+                    steps = place.steps[phone] = list(self._steps(place, phone))
+                for finished, target, factor in steps:
+                    if (odds := reach * factor) > least:
                         following.setdefault((words + finished, target), [0.0, 0.0])[1] += odds
-        best = nlargest(_WIDTH, following.items(), key=lambda item: item[1][0] + item[1][1])
-        return {prefix: both for prefix, both in best if sum(both) > _HOPELESS}
+        best = nlargest(width, following.items(), key=lambda item: item[1][0] + item[1][1])
+        return {prefix: both for prefix, both in best if both[0] + both[1] > _HOPELESS}
 
-    def _steps_from(self, node: _Node) -> list[_Step]:
-        if node not in self._steps:
-            steps: list[_Step] = [((), c, exp(node.cost - c.cost)) for c in node.children.values()]
-            for word, cost, state in node.ends:
-                for child in self._root(state).children.values():
-                    steps.append(((word,), child, exp(node.cost - cost - child.cost)))
-            self._steps[node] = steps
-        return self._steps[node]
+    def _steps(self, place: _Place, phone: int) -> Iterator[_Step]:
+        if child := self._child(place, phone):
+            yield (), child, exp(place.cost - child.cost)
+        for word, factor, state in place.ends:
+            if child := self._child(self._root(state), phone):
+                yield (word,), child, factor * exp(-child.cost)
 
-    def _root(self, state: int) -> _Node:
+    def _root(self, state: int) -> _Place:
         if state not in self._roots:
-            root = self._roots[state] = _Node(BLANK, 0)
-            for word, after in self._speech.word_graph.arcs[state].items():
-                for phones, own_cost in self._speech.sounds[word].items():
-                    node, cost = root, own_cost + self._speech.cost_of_going_on(state)
-                    for phone in phones:
-                        node = node.children.setdefault(phone, _Node(phone, cost))
-                        node.cost = min(node.cost, cost)
-                    node.ends.append((word, cost, after))
+            self._roots[state] = _Place(state, self._tree, BLANK, 0, [])
         return self._roots[state]
+
+    def _child(self, place: _Place, phone: int) -> _Place | None:
+        if phone not in place.children:
+            branch = place.branch.children.get(phone)
+            place.children[phone] = branch and self._place(place.state, branch, phone)
+        return place.children[phone]
+
+    def _place(self, state: int, branch: _Branch, phone: int) -> _Place | None:
+        arcs = self._arcs(state)
+        cost = min((own + arcs[w][1] for w, own in branch.below.items() if w in arcs), default=inf)
+        if cost == inf:
+            return None
+        self._places += 1
+        ends = [
+            (word, exp(cost - own - arcs[word][1]), arcs[word][0])
+            for word, own in branch.ends.items()
+            if word in arcs
+        ]
+        return _Place(state, branch, phone, cost, ends)
+
+    def _arcs(self, state: int) -> Mapping[str, tuple[int, float]]:
+        graph = self._grammar.full_graph
+        if state == _END:
+            return {}
+        if state == 0:
+            return {**graph.arcs(state), LEAD_IN: (graph.before_a_move, _RIVAL_COST)}
+        if graph.after_a_move(state):
+            return {**graph.arcs(state), FOLLOW_ON: (_END, _RIVAL_COST)}
+        return graph.arcs(state)
+
+
+def _finished(beam: _Beam) -> Iterator[tuple[Words, int, float]]:
+    for (words, place), (blank, sounding) in beam.items():
+        for word, factor, state in place.ends:
+            yield (*words, word), state, (blank + sounding) * factor
+
+
+@lru_cache(maxsize=2)
+def _tree(words: frozenset[str]) -> _Branch:
+    root = _Branch()
+    rivals = {LEAD_IN: _rival_sounds("before"), FOLLOW_ON: _rival_sounds("after")}
+    for word, sounds in ({word: sounds_of(word) for word in sorted(words)} | rivals).items():
+        for phones, cost in sounds.items():
+            branch = root
+            for phone in phones:
+                branch = branch.children.setdefault(phone, _Branch())
+                branch.below[word] = min(cost, branch.below.get(word, inf))
+            branch.ends[word] = cost
+    return root
+
+
+@cache
+def _rival_sounds(side: str) -> Sounds:
+    """The two usual pronunciations of each word will do."""
+    return {
+        sum((phones for phones, _ in parts), ()): sum(cost for _, cost in parts)
+        for words in vocabulary().talk[side]
+        for parts in product(*(list(sounds_of(word).items())[:2] for word in words))
+    }

@@ -7,4 +7,4 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
 
 VOSK_MODEL = _MODELS / "vosk-nb"
-HEAD = _MODELS / "second-opinion/head.onnx"
+SECOND_OPINION = _MODELS / "second-opinion/network.onnx"

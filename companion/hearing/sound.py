@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-RATE = 16000
-Samples = NDArray[np.float32]
+from companion.base.samples import RATE, Samples
 
+# Sound around an utterance that is read with it.
+CONTEXT_BEFORE_S = 0.24
+CONTEXT_AFTER_S = 0.36  # about all that there is when Vosk reports the pause
 LEVEL_STEP_S = 0.02
 _LEVEL_SPAN = 5  # steps, about a syllable's vowel
 _KEPT = 14 * RATE
@@ -46,6 +47,10 @@ class RecentSound:
     def forget(self) -> None:
         self._filled = 0
 
+    def kept_since(self, t: float) -> float:
+        """`t`, or the time of the oldest sample if that is later."""
+        return max(round(t * RATE), self._total - self._filled) / RATE
+
     def during(self, start: float, end: float) -> Samples:
         """As much of the span as has come and is still kept."""
         oldest = self._total - self._filled
@@ -53,14 +58,17 @@ class RecentSound:
         return self._buffer[: self._filled][first:last]
 
     def levels(self, start: float, end: float) -> Samples:
-        """Decibels every LEVEL_STEP_S, smoothed so that a clink weighs less than a vowel."""
-        step = int(LEVEL_STEP_S * RATE)
-        samples = self.during(start, end)
-        frames = np.pad(samples, (0, step - len(samples) % step)).reshape(-1, step)
-        decibels = 10 * np.log10(frames.var(axis=1) + 1e-12)
-        padded = np.pad(decibels, _LEVEL_SPAN // 2, mode="edge")
-        windows = np.lib.stride_tricks.sliding_window_view(padded, _LEVEL_SPAN)
-        return np.sort(windows, axis=1)[:, _LEVEL_SPAN // 2].astype(np.float32)
+        return levels_of(self.during(start, end))
 
     def peak(self, span: Span) -> float:
         return float(self.levels(span.start, span.end).max())
+
+
+def levels_of(samples: Samples) -> Samples:
+    """Decibels every LEVEL_STEP_S, smoothed so that a clink weighs less than a vowel."""
+    step = int(LEVEL_STEP_S * RATE)
+    frames = np.pad(samples, (0, step - len(samples) % step)).reshape(-1, step)
+    decibels = 10 * np.log10(frames.var(axis=1) + 1e-12)
+    padded = np.pad(decibels, _LEVEL_SPAN // 2, mode="edge")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, _LEVEL_SPAN)
+    return np.sort(windows, axis=1)[:, _LEVEL_SPAN // 2].astype(np.float32)

@@ -1,4 +1,4 @@
-"""The optional models, fetched once. One that cannot be had is a warning."""
+"""Says which models are there, and fetches the voice. One that cannot be had is a warning."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from companion.base import durable
 from companion.base.errors import BadInput, MachineFault
-from companion.hearing import encoder
+from companion.hearing import shipped
 from companion.language.announcements import SOUND_CHECK
 from companion.settings import Settings
 from companion.setup.downloads import HubFile, Unavailable, copy_from, download
@@ -17,13 +17,6 @@ from companion.terminal.notes import note, printable
 from companion.voice import piper
 from companion.voice.synthesiser import fits_piper
 
-ENCODER = HubFile(
-    encoder.HUB_REPO,
-    encoder.HUB_REVISION,
-    encoder.HUB_FILE,
-    f"sha256:{encoder.SHA256}",
-    600_000_000,
-)
 # Piper publishes MD5 sums. The voice's small settings file has been rewritten under this same
 # tag, so it has none here: the voice must speak a sentence before it is installed.
 _VOICE = ("rhasspy/piper-voices", "v1.0.0")
@@ -54,14 +47,10 @@ def set_up(settings: Settings, source: Path | None, as_json: bool) -> None:
             print_line(f"{name.replace('-', ' ')}: {printable(text)}")
 
 
-def _second_opinion(settings: Settings, fetch: Fetch) -> tuple[bool, str]:
-    if not encoder.is_installed(settings.models_dir):
-        if settings.second_opinion == "off":
-            return False, "not fetched, since the settings turn it off"
-        with _staging(piper.voice_folder(settings.models_dir)) as staged:
-            fetch(ENCODER, staged / ENCODER.name)
-            encoder.install(staged / ENCODER.name, settings.models_dir)
-    return True, f"installed in {settings.models_dir}"
+def _second_opinion(*_: object) -> tuple[bool, str]:
+    if not shipped.SECOND_OPINION.is_file():
+        raise Unavailable(f"{shipped.SECOND_OPINION} is missing. Install Olsen again.")
+    return True, "installed with Olsen"
 
 
 def _voice(settings: Settings, fetch: Fetch) -> tuple[bool, str]:

@@ -19,7 +19,7 @@ _LONGEST_S = 9
 class Clip:
     samples: NDArray[np.int16]
     phones: tuple[int, ...]
-    source: str  # "corpus/speaker or language"
+    source: str  # the corpus, then after a slash its speaker or language, or a synthetic text
 
 
 def to_mono_16k(samples: Wave, rate: int) -> Wave:
@@ -56,11 +56,8 @@ def make_clips(wave: Wave, phones: tuple[int, ...], source: str) -> list[Clip]:
 
 
 def write_shard(path: Path, clips: Iterable[Clip]) -> None:
-    """The file appears only when whole, so a step that was interrupted is simply run again."""
     clips = list(clips)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
+    with path.open("wb") as file:
         np.savez(
             file,
             samples=np.concatenate([clip.samples for clip in clips]),
@@ -69,7 +66,6 @@ def write_shard(path: Path, clips: Iterable[Clip]) -> None:
             phone_ends=np.cumsum([len(clip.phones) for clip in clips]),
             sources=np.array([clip.source for clip in clips]),
         )
-    partial.rename(path)
 
 
 def read_shard(path: Path) -> list[Clip]:

@@ -1,8 +1,7 @@
-"""The training speech, made shard by shard. A shard's name is its seed."""
+"""The training speech, made shard by shard, and the rooms and noises to put it in."""
 
 import random
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
@@ -10,80 +9,150 @@ from pathlib import Path
 from companion.audio.recordings import read_whole
 from companion.base.errors import BadInput
 from companion.evaluation.manifest import NOISE, read_manifest
+from companion.language import phones
 from companion.language.lexicon import entries
 from companion.language.phones import phones_of
 from companion.language.spelling import words_of
-from models.recipe import human_speech, sources, synthesis
-from models.recipe.clips import RATE, Clip, make_clips, write_shard
+from models.recipe import (
+    clips,
+    human_speech,
+    noises,
+    open_corpus,
+    phonemiser,
+    rooms,
+    sources,
+    synthesis,
+)
+from models.recipe.cache import cached
+from models.recipe.clips import RATE, Clip, make_clips, read_shard, write_shard
 from models.recipe.phonemiser import to_ipa
-from models.recipe.script import Line, training_line
+from models.recipe.scenes import Backdrops, Scenes
+from models.recipe.script import Line, training_line, validation_line
+
+_ESPEAK_VOICES = {"en": "en-us", "pt": "pt-br", "nn": "nb", "no": "nb"}
+# Languages that espeak-ng turns into poor phones. Those that it lacks drop out by themselves.
+_ILL_READ = {"ar", "fa", "ja", "th", "vi", "zh"}
+_NEIGHBOURS = {"sv": "swedish", "nb": "norwegian"}  # weighted by language, whatever their corpus
+_LINES_IN_A_SHARD = 125
 
 
-def make_shard(work: Path, corpus: str, number: int, lines: int) -> Path:
-    path = work / "shards" / f"{corpus}-{number}.npz"
-    if not path.exists():
-        rng = random.Random(path.stem)
-        write_shard(path, _MAKERS[corpus](work, lines, rng))
-    return path
+def debian_shard(work: Path) -> Path:
+    def make() -> Iterator[Clip]:
+        return human_speech.training_clips(sources.debian_share(work))
+
+    return _shard(work, "debian", make, human_speech, sources.DEBIAN_PACKAGES)
 
 
-def add_recordings(work: Path, manifest: Path) -> None:
+def open_shard(work: Path, folder: Path) -> Path:
+    def make() -> Iterator[Clip]:
+        for speech in open_corpus.read_speech(folder):
+            language = speech.language.split("-")[0]
+            voice = _ESPEAK_VOICES.get(language, language)
+            corpus, _, name = speech.speaker.partition("/")
+            if language not in _ILL_READ:
+                ipa = (
+                    _norwegian(speech.text) if voice == "nb" else to_ipa(speech.text.lower(), voice)
+                )
+                source = f"{_NEIGHBOURS.get(voice, corpus)}/{corpus}/{name}"
+                yield from make_clips(speech.wave, phones_of(ipa), source)
+
+    tables = (_ESPEAK_VOICES, sorted(_ILL_READ), _NEIGHBOURS)
+    return _shard(work, "open", make, folder, open_corpus, tables, entries())
+
+
+def recorded_shard(work: Path, manifest: Path) -> Path:
     """A family's own clips, from `olsen record`. The shipped models were trained on none."""
-    clips = []
-    for row in read_manifest(manifest):
-        if row.meaning != NOISE and not row.text.startswith("["):
-            wave = read_whole(row.path)
-            if row.start is not None and row.end is not None:
-                wave = wave[int(row.start * RATE) : int(row.end * RATE)]
-            words = words_of(row.text)
-            ipa = " ".join(
-                entries()[w].ipa[0] if w in entries() else to_ipa(w, "nb") for w in words
-            )
-            clips += make_clips(wave, phones_of(ipa), f"recorded/{row.speaker}")
-    if not clips:
+    rows = [r for r in read_manifest(manifest) if r.meaning != NOISE and not r.text.startswith("[")]
+    if not rows:
         raise BadInput(
             f"{manifest} has no clip with a transcript. Record some with `olsen record`."
         )
-    name = zlib.crc32(str(manifest.resolve()).encode())
-    write_shard(work / "shards" / f"recorded-{name}.npz", clips)
+
+    def make() -> Iterator[Clip]:
+        for row in rows:
+            wave = read_whole(row.path)
+            if row.start is not None and row.end is not None:
+                wave = wave[int(row.start * RATE) : int(row.end * RATE)]
+            yield from make_clips(wave, phones_of(_norwegian(row.text)), f"recorded/{row.speaker}")
+
+    return _shard(work, "recorded", make, rows, *sorted({row.path for row in rows}), entries())
 
 
-def _human(work: Path, _lines: int, _rng: random.Random) -> Iterator[Clip]:
-    return human_speech.training_clips(sources.debian_share(work))
+def synthetic_shards(work: Path, voice: str, count: int, *, validation: bool) -> Iterator[Path]:
+    """`count` lines in the voices of "kokoro", "piper" or "espeak"."""
+    speak, game_share = _SYNTHESISERS[voice]
+    share = sources.debian_share(work)
+    for number in range(count // _LINES_IN_A_SHARD):
+        rng = random.Random(name := f"{'validation-' * validation}{voice}-{number}")
+        lines = [
+            validation_line(share, rng) if validation else training_line(share, game_share, rng)
+            for _ in range(_LINES_IN_A_SHARD)
+        ]
+        yield _shard(work, name, partial(speak, work, lines, rng), lines, synthesis)
 
 
-def _kokoro(work: Path, lines: int, rng: random.Random, *, apart: bool = False) -> Iterator[Clip]:
-    """Quick running speech, or with `apart` slower announcements."""
-    share, kokoro = sources.debian_share(work), synthesis.Kokoro(work)
-    sizes, speeds = ([1, 4, 6, 6], (0.62, 0.9)) if apart else ([1, 2, 3, 4, 4, 5], (0.8, 1.15))
-    source = "announced/kokoro" if apart else "kokoro/mix"
-    while lines > 0:
-        said = [training_line(share, 0.8 if apart else 0.7, rng) for _ in range(rng.choice(sizes))]
-        lines -= len(said)
-        waves = kokoro.say(said, kokoro.training_style(rng), rng.uniform(*speeds), rng, apart=apart)
+def scenes(work: Path, shards: Sequence[Path], corpora: Sequence[Path]) -> tuple[Scenes, Scenes]:
+    """Scenes to train on, and scenes of the held-out speakers."""
+    training: list[Clip] = []
+    held_out: list[Clip] = []
+    for clip in (clip for shard in shards for clip in read_shard(shard)):
+        (held_out if _is_held_out(clip) else training).append(clip)
+
+    def make(path: Path) -> None:
+        recordings = [wave for folder in corpora for wave in open_corpus.read_noises(folder)]
+        measured = [wave for folder in corpora for wave in open_corpus.read_rooms(folder)]
+        Backdrops.make(training, recordings, measured, sources.debian_share(work)).save(path)
+
+    names = [shard.name for shard in shards]  # they hold the fingerprints of the corpora
+    backdrops = Backdrops.load(cached(work / "backdrops.npz", make, names, noises, rooms))
+    return Scenes(training, backdrops), Scenes(held_out, backdrops)
+
+
+def _is_held_out(clip: Clip) -> bool:
+    """Some speakers of each open corpus, and one Debian language for runs that have none."""
+    _, *speaker = clip.source.split("/")
+    if len(speaker) > 1:
+        return open_corpus.is_held_out("/".join(speaker))
+    return clip.source == human_speech.VALIDATION
+
+
+def _shard(work: Path, name: str, make: Callable[[], Iterator[Clip]], *inputs: object) -> Path:
+    path = work / "shards" / f"{name}.npz"
+    return cached(path, lambda to: write_shard(to, make()), clips, phonemiser, phones, *inputs)
+
+
+def _norwegian(text: str) -> str:
+    """espeak-ng gets several game words wrong."""
+    words = words_of(text)
+    return " ".join(entries()[w].ipa[0] if w in entries() else to_ipa(w, "nb") for w in words)
+
+
+def _kokoro(work: Path, lines: list[Line], rng: random.Random) -> Iterator[Clip]:
+    """Some as quick running speech, and some as slower announcements."""
+    kokoro = synthesis.Kokoro(work)
+    while lines:
+        size, apart = rng.choice([4, 6, 8]), rng.random() < 0.6
+        said, lines = lines[:size], lines[size:]
+        speed = rng.uniform(0.72, 1.05) if apart else rng.uniform(0.8, 1.1)
+        waves = kokoro.say(said, kokoro.training_style(rng), speed, rng, apart=apart)
         for line, wave in zip(said, waves, strict=True):
-            yield from make_clips(wave, phones_of(line.ipa), source)
+            yield from make_clips(wave, phones_of(line.ipa), f"kokoro/{line.text}")
 
 
-def _piper(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
-    share = sources.debian_share(work)
-    for name in synthesis.PIPER_TRAINING_VOICES:
-        voice = synthesis.Piper(name)
-        for _ in range(lines // len(synthesis.PIPER_TRAINING_VOICES)):
-            line = training_line(share, 0.55, rng)
-            yield from make_clips(voice.say(line, rng), phones_of(line.ipa), f"piper/{name}")
+def _piper(_work: Path, lines: list[Line], rng: random.Random) -> Iterator[Clip]:
+    voice = synthesis.Piper(synthesis.PIPER_TRAINING_VOICE)
+    for line in lines:
+        yield from make_clips(voice.say(line, rng), phones_of(line.ipa), f"piper/{line.text}")
 
 
-def _espeak(work: Path, lines: int, rng: random.Random) -> Iterator[Clip]:
-    share = sources.debian_share(work)
-    for _ in range(lines):
-        line = training_line(share, 0.5, rng)
+def _espeak(_work: Path, lines: list[Line], rng: random.Random) -> Iterator[Clip]:
+    for line in lines:
         from_text = rng.random() < 0.3
         if from_text:
             line = Line(line.text, _nearest_to_espeak(line.text))
         variant = rng.choice(synthesis.espeak_training_voices())
         wave = synthesis.espeak_say(line, variant, rng, from_text=from_text)
-        yield from make_clips(wave, phones_of(line.ipa), "espeak/nb")
+        yield from make_clips(wave, phones_of(line.ipa), f"espeak/{line.text}")
 
 
 def _nearest_to_espeak(text: str) -> str:
@@ -97,10 +166,5 @@ def _nearest_to_espeak(text: str) -> str:
     return " ".join(sounds)
 
 
-_MAKERS: dict[str, Callable[[Path, int, random.Random], Iterator[Clip]]] = {
-    "human": _human,
-    "announced": partial(_kokoro, apart=True),
-    "kokoro": _kokoro,
-    "piper": _piper,
-    "espeak": _espeak,
-}
+# How each speaks, and the share of game phrases in its lines. Kokoro's time is the dearest.
+_SYNTHESISERS = {"kokoro": (_kokoro, 0.8), "piper": (_piper, 0.55), "espeak": (_espeak, 0.5)}

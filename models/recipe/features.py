@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from companion.hearing import mel
-from models.recipe.scenes import Rng, Scene, Stage
+from models.recipe.scenes import Rng, Scene, Scenes
 
 KALDI_BANDS = 40
 KALDI_LOW_HZ = 60
@@ -29,21 +29,29 @@ class Batch:
     speaking: Tensor  # (scenes, 10 ms frames)
     unfair: Tensor
 
+    def to(self, device: str) -> "Batch":
+        features, speaking, unfair = (
+            t.to(device) for t in (self.features, self.speaking, self.unfair)
+        )
+        return Batch(features, self.phones, speaking, unfair)
 
-def kaldi_bank(bin_hz: _Hertz) -> NDArray[np.float32]:
+
+def kaldi_bank(bands: int, bin_hz: _Hertz) -> NDArray[np.float32]:
     def to_mel(hz: _Hertz) -> _Hertz:
         return 1127 * np.log1p(hz / 700)
 
     lowest, highest = to_mel(np.array([KALDI_LOW_HZ, KALDI_HIGH_HZ], float))
-    edges, step = np.linspace(lowest, highest, KALDI_BANDS + 2, retstep=True)
+    edges, step = np.linspace(lowest, highest, bands + 2, retstep=True)
     triangles = 1 - np.abs(to_mel(bin_hz)[:, None] - edges[1:-1]) / step
     return np.asarray(triangles.clip(0), dtype=np.float32)
 
 
 @cache
-def _warped_banks(bank: Callable[[_Hertz], NDArray[np.float32]], bins: int) -> Tensor:
+def _warped_banks(
+    bank: Callable[[int, _Hertz], NDArray[np.float32]], bands: int, bins: int
+) -> Tensor:
     hz = np.linspace(0, 8000, bins)
-    banks = [bank(np.interp(hz, [0, 5000, 8000], [0, 5000 * warp, 8000])) for warp in _WARPS]
+    banks = [bank(bands, np.interp(hz, [0, 5000, 8000], [0, 5000 * warp, 8000])) for warp in _WARPS]
     return torch.from_numpy(np.stack(banks))
 
 
@@ -51,22 +59,24 @@ def kaldi_fbank(waves: Tensor, rng: Rng | None = None) -> Tensor:
     """With `rng`, each wave gets a vocal tract of another length."""
     frames = functional.pad(waves[:, 1:] - 0.97 * waves[:, :-1], (1, 240)).unfold(1, 400, 160)
     spectrum = torch.fft.rfft(frames * _POVEY_WINDOW, 512)
-    banks = torch.from_numpy(kaldi_bank(np.linspace(0, 8000, 257)))
+    banks = torch.from_numpy(kaldi_bank(KALDI_BANDS, np.linspace(0, 8000, 257)))
     if rng:
-        banks = _warped_banks(kaldi_bank, 257)[rng.integers(len(_WARPS), size=len(waves))]
+        banks = _warped_banks(kaldi_bank, KALDI_BANDS, 257)[
+            rng.integers(len(_WARPS), size=len(waves))
+        ]
     return torch.log(((spectrum.real**2 + spectrum.imag**2) @ banks).clamp(min=1))
 
 
-def whisper_mel(waves: Tensor, rng: Rng) -> Tensor:
+def whisper_mel(count: int, waves: Tensor, rng: Rng) -> Tensor:
     window = torch.hann_window(mel.WINDOW)
     spectrum = torch.stft(waves, mel.WINDOW, mel.HOP, window=window, return_complex=True).mT[:, :-1]
-    banks = _warped_banks(mel.mel_bank, 201)[rng.integers(len(_WARPS), size=len(waves))]
+    banks = _warped_banks(mel.mel_bank, count, 201)[rng.integers(len(_WARPS), size=len(waves))]
     bands = ((spectrum.real**2 + spectrum.imag**2) @ banks).clamp(min=1e-5).log10()
     return (bands - bands.amax((1, 2), keepdim=True)).clamp(min=-8) / 4 + 1.25
 
 
 def make_batch(
-    stage: Stage,
+    source: Scenes,
     front_end: Callable[[Tensor, Rng], Tensor],
     shape: tuple[int, int],
     longest_gap_s: float,
@@ -74,9 +84,10 @@ def make_batch(
 ) -> Batch:
     """`shape` is (scenes, frames). Few shapes keep the CPU kernels' caches warm."""
     count, frames = shape
-    length = int(frames / np.exp(rng.uniform(np.log(0.9), np.log(2.2)))) * 160
+    slowest = 2.1 if frames < 300 else 1.5  # people draw out a word, but not a sentence
+    length = int(frames / np.exp(rng.uniform(np.log(0.9), np.log(slowest)))) * 160
     scenes: list[Scene] = [
-        stage.scene(length, rng, longest_gap_s=longest_gap_s) for _ in range(count)
+        source.scene(length, rng, longest_gap_s=longest_gap_s) for _ in range(count)
     ]
     features = front_end(torch.from_numpy(np.stack([scene.wave for scene in scenes])), rng)
     position = torch.linspace(0, features.shape[1] - 1.001, frames)

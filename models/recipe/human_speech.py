@@ -16,6 +16,7 @@ from models.recipe.phonemiser import to_ipa
 
 # These speakers are the human talk that false moves are counted on.
 HELD_OUT = ("festvox/ru", "asterisk/it", "tuxpaint/el")
+VALIDATION = "tuxpaint/ro"
 
 _ASTERISK_VOICES = {"en": "en-us", "es": "es-419", "fr": "fr", "it": "it", "ru": "ru"}
 _TUXPAINT_LANGUAGES = ("be", "bg", "ca", "el", "es", "fr", "lt", "nl", "ro", "ru")

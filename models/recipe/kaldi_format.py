@@ -37,6 +37,21 @@ def _encode_item(item: Item) -> bytes:
     return encode("CM2", struct.pack("<ffii", low, spread, *values.shape), steps.tobytes())
 
 
+def tensors_after(model: bytes, token: str) -> list[Tensor]:
+    """Every vector or matrix that `encode` wrote after this token."""
+    tensors = []
+    for part in model.split(encode(token))[1:]:
+        if part.startswith(b"FV "):
+            (count,) = struct.unpack_from("<i", part, 4)
+            values = np.frombuffer(part, "<f4", count, 8)
+        else:
+            low, spread, rows, columns = struct.unpack_from("<ffii", part, 4)
+            steps = np.frombuffer(part, "<u2", rows * columns, 20).reshape(rows, columns)
+            values = low + steps * (spread / 65535)
+        tensors.append(Tensor(values.astype(np.float32)))
+    return tensors
+
+
 def double(value: float) -> bytes:
     return struct.pack("<bd", 8, value)
 

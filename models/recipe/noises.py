@@ -1,6 +1,6 @@
-"""Training noise: recorded effects and music, and made-up dishes, taps, hums, cries and beeps.
+"""Training noise: recordings, effects and music, and made-up dishes, taps, hums, cries and beeps.
 
-None of it comes from a source that the test noise was taken from.
+None of it is a recording that the test noise draws on.
 """
 
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from scipy import fft, signal
+from scipy import fft, ndimage, signal
 
 from models.recipe.clips import RATE, Clip, Wave, frame_power, to_mono_16k
 
@@ -24,6 +24,32 @@ _EFFECTS = (
 _MUSIC = "games/fillets-ng/music/rybky*.ogg"
 
 Rng = np.random.Generator
+
+
+def recorded(recordings: Sequence[Wave], rooms: Sequence[Wave], rng: Rng) -> Wave:
+    """(noises, samples). There are few recordings, so each is also retuned and reversed."""
+
+    def piece() -> Wave:
+        wave = recordings[int(rng.integers(len(recordings)))][: 5 * RATE]
+        wave = _retuned(wave, rng) if rng.random() < 0.7 else wave
+        wave = wave[::-1] if rng.random() < 0.15 else wave
+        loud = frame_power(wave) > frame_power(wave).max() / 1000
+        # Most of a bark's or a sneeze's recording is silence, which teaches nothing.
+        kept = ndimage.binary_dilation(loud, iterations=15).repeat(160)
+        return np.asarray(wave[: len(kept)][kept] / (wave.std() + np.float32(1e-5)))
+
+    def run() -> Wave:
+        return np.resize(np.concatenate([piece() for _ in range(10)]), LENGTH)
+
+    return _in_rooms([run() for _ in range(400)], rooms, rng, 0.5)
+
+
+def hisses(rng: Rng) -> Wave:
+    """(noises, samples), from white to brown, as of a cheap microphone or a fan."""
+    hz = fft.rfftfreq(LENGTH, 1 / RATE).clip(50)
+    slopes = (0, 0, 0, 0.15, 0.3, 0.5, 0.5, 0.5, 0.75, 1)
+    waves = np.stack([fft.irfft(fft.rfft(rng.standard_normal(LENGTH)) / hz**s) for s in slopes])
+    return np.asarray(waves / waves.std(axis=1, keepdims=True), dtype=np.float32)
 
 
 def household(share: Path, rooms: Sequence[Wave], rng: Rng) -> Wave:
@@ -145,11 +171,11 @@ def _scatter(events: Sequence[Wave], rng: Rng) -> Wave:
     return wave / np.float32(wave.std())
 
 
-def _in_rooms(noises: Sequence[Wave], rooms: Sequence[Wave], rng: Rng) -> Wave:
+def _in_rooms(noises: Sequence[Wave], rooms: Sequence[Wave], rng: Rng, share: float = 0.75) -> Wave:
     heard = np.stack(
         [
             signal.oaconvolve(noise, rooms[int(rng.integers(len(rooms)))])[:LENGTH]
-            if rng.random() < 0.75
+            if rng.random() < share
             else noise
             for noise in noises
         ]

@@ -1,4 +1,4 @@
-"""A quick score of a checkpoint on human Norwegian, for choosing between networks.
+"""A quick score of a network on human Norwegian, for choosing between networks.
 
 Eleven rank clips cannot rank two models, so the calibration half of the other words is also
 scored, each word against the 24 next to it in the alphabet.
@@ -14,31 +14,26 @@ from torch.nn import functional
 
 from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import TALK, read_manifest
-from companion.hearing.mel import log_mel
+from companion.hearing.interpreter import Models
+from companion.hearing.second_opinion import SecondOpinion
 from companion.language.lexicon import entries
 from companion.language.phones import BLANK, PHONES, phones_of
-from models.recipe import features, sources
+from models.recipe import features, vosk_folder
 from models.recipe.clips import Wave, trim
-from models.recipe.head import FrozenEncoder, Head
 from models.recipe.kitchen import HALVES, Kitchen, half_of, levelled, with_pauses
 from models.recipe.phonemiser import to_ipa
-from models.recipe.tdnn import Tdnn
 
 _GROUP = 25
 _KITCHEN_DRAWS = 5
 Network = Callable[[Wave], Tensor]
 
 
-def load(checkpoint: Path) -> Network:
-    weights = torch.load(checkpoint)["network"]
-    if "conv1.weight" in weights:
-        tdnn = Tdnn().eval()
-        tdnn.load_state_dict(weights)
-        return lambda wave: tdnn(features.kaldi_fbank(torch.from_numpy(wave)[None] * 32768))[0]
-    encoder = FrozenEncoder(sources.whisper_weights(checkpoint.stem.split("-")[1]), torch.float32)
-    head = Head(2 * encoder.width).eval()
-    head.load_state_dict(weights)
-    return lambda wave: head(encoder(torch.from_numpy(log_mel(wave))[None]))[0]
+def networks(models: Models) -> dict[str, Network]:
+    tdnn, second = vosk_folder.read(models.vosk).eval(), SecondOpinion(models.second_opinion)
+    return {
+        "Vosk": lambda wave: tdnn(features.kaldi_fbank(torch.from_numpy(wave)[None] * 32768))[0],
+        "second opinion": lambda wave: torch.from_numpy(second.log_probs(wave)),
+    }
 
 
 @torch.no_grad()

@@ -1,5 +1,7 @@
 """Impulse responses of rooms."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyroomacoustics
 from scipy import signal
@@ -42,11 +44,12 @@ def statistical(rng: np.random.Generator) -> Wave:
     return _normalised(tail)
 
 
-def training_rooms(rng: np.random.Generator) -> list[Wave]:
+def training_rooms(measured: Sequence[Wave], rng: np.random.Generator) -> list[Wave]:
     simulated = [
-        shoebox(rng, rng.uniform(0.2, 0.6), rng.uniform(0.4, 1.4)) for _ in range(SIMULATED)
+        shoebox(rng, rng.uniform(0.2, 0.65), rng.uniform(0.4, 1.4)) for _ in range(SIMULATED)
     ]
-    return simulated + [statistical(rng) for _ in range(280)]
+    real = [_normalised(response[:LENGTH]) for response in measured]
+    return simulated + real + [statistical(rng) for _ in range(160)]
 
 
 def _normalised(response: Wave) -> Wave:

@@ -1,49 +1,63 @@
-"""What each of the two networks is fed."""
+"""What each of the two networks is fed, and how fast it learns."""
 
-from collections import deque
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-import torch
+import numpy as np
+from torch import Tensor
+from torch.optim import AdamW
 
-from models.recipe import features, sources
-from models.recipe.head import FrozenEncoder, Head
-from models.recipe.scenes import Rng, Stage
+from models.recipe import features
+from models.recipe.muon import Muon
+from models.recipe.scenes import Rng, Scenes
 from models.recipe.tdnn import Tdnn
-from models.recipe.training import FAST_BFLOAT16, train
+from models.recipe.training import train
+from models.recipe.whisper import PhoneWhisper
 
-# (scenes, 10 ms frames). Vosk hears a stream; the head hears one utterance at a time.
-_STREAM_SHAPES = [(20, 420), (20, 420), (20, 420), (10, 840)]
-_UTTERANCE_SHAPES = [(40, 120), (30, 160), (30, 160), (20, 240), (20, 240), (12, 400)]
-# Encoding costs ten times what a step does, so encoded batches are kept and drawn from again.
-_STEPS_PER_ENCODING = 3
-_BATCHES_KEPT = 1200
+# (scenes, 10 ms frames). Vosk hears a stream; the second opinion hears one utterance at a time.
+_STREAM_SHAPES = [(20, 420), (20, 420), (10, 840)]
+_UTTERANCE_SHAPES = [(18, 128), (14, 168), (14, 168), (10, 240), (10, 240), (6, 400), (4, 640)]
+_VALIDATION_BATCHES = 14
+_ADAM = {"betas": (0.9, 0.98), "weight_decay": 0.01, "fused": True}
+# At twice this rate, or with an untrained head above it, the encoder collapses to blanks.
+_ENCODER_RATE = 2e-4
+_HEAD_ALONE_STEPS = 200
 
-
-def train_tdnn(work: Path, steps: int) -> None:
-    stage = Stage(work)
-
-    def next_batch(rng: Rng) -> features.Batch:
-        shape = _STREAM_SHAPES[rng.integers(len(_STREAM_SHAPES))]
-        return features.make_batch(stage, features.kaldi_fbank, shape, 0.8, rng)
-
-    torch.manual_seed(0)
-    train(Tdnn(), next_batch, steps, work / "tdnn.pt")
+_FrontEnd = Callable[[Tensor, Rng], Tensor]
 
 
-def train_head(work: Path, steps: int, size: str) -> None:
-    stage = Stage(work)
-    dtype = torch.bfloat16 if FAST_BFLOAT16 else torch.float32
-    encoder = FrozenEncoder(sources.whisper_weights(size), dtype)
-    kept: deque[features.Batch] = deque(maxlen=_BATCHES_KEPT)
+def train_tdnn(
+    network: Tdnn, training: Scenes, held_out: Scenes, steps: int, checkpoint: Path, rate: float
+) -> None:
+    named = dict(network.named_parameters())
+    hidden = [named.pop(name) for name in list(named) if name.endswith("affine.weight")]
+    optimisers = [Muon(hidden, rate), AdamW([{"params": named.values(), **_ADAM}], rate)]
+    draw = partial(_batch, features.kaldi_fbank, _STREAM_SHAPES, 0.8)
+    train(network, optimisers, partial(draw, training), _fixed(draw, held_out), steps, checkpoint)
 
-    def next_batch(rng: Rng) -> features.Batch:
-        if len(kept) >= 50 and rng.integers(_STEPS_PER_ENCODING):
-            return kept[rng.integers(len(kept))]
-        shape = _UTTERANCE_SHAPES[rng.integers(len(_UTTERANCE_SHAPES))]
-        batch = features.make_batch(stage, features.whisper_mel, shape, 0.5, rng)
-        kept.append(replace(batch, features=encoder(batch.features)))
-        return kept[-1]
 
-    torch.manual_seed(0)
-    train(Head(2 * encoder.width), next_batch, steps, work / f"head-{size}.pt")
+def train_whisper(
+    network: PhoneWhisper, training: Scenes, held_out: Scenes, steps: int, checkpoint: Path
+) -> None:
+    head = [*network.hidden.parameters(), *network.output.parameters()]
+    frozen = 0 if network.has_trained_head else _HEAD_ALONE_STEPS
+    encoder = {"params": network.encoder.parameters(), "lr": _ENCODER_RATE, "frozen_steps": frozen}
+    optimiser = AdamW([encoder | _ADAM, {"params": head, "lr": 1.5e-3} | _ADAM], fused=True)
+    draw = partial(_batch, partial(features.whisper_mel, network.bands), _UTTERANCE_SHAPES, 0.4)
+    train(network, [optimiser], partial(draw, training), _fixed(draw, held_out), steps, checkpoint)
+
+
+def _batch(
+    front_end: _FrontEnd,
+    shapes: Sequence[tuple[int, int]],
+    longest_gap_s: float,
+    scenes: Scenes,
+    rng: Rng,
+) -> features.Batch:
+    shape = shapes[rng.integers(len(shapes))]
+    return features.make_batch(scenes, front_end, shape, longest_gap_s, rng)
+
+
+def _fixed(draw: Callable[[Scenes, Rng], features.Batch], scenes: Scenes) -> list[features.Batch]:
+    return [draw(scenes, np.random.default_rng(seed)) for seed in range(_VALIDATION_BATCHES)]

@@ -1,28 +1,38 @@
 """Clips put into a room with noise: what the networks are trained on."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage, signal
 
-from models.recipe import noises, rooms, sources
-from models.recipe.clips import RATE, Clip, Wave, frame_power, read_shard
+from models.recipe import noises, rooms
+from models.recipe.clips import RATE, Clip, Wave, frame_power
+from models.recipe.microphones import with_faults
 
-# Each corpus's share of the clips that are drawn.
+# Each corpus's share of the clips that are drawn. Long clips fit fewer scenes, so they get more.
 CORPUS_SHARES = {
-    "fillets": 0.17,
-    "tuxpaint": 0.25,
-    "asterisk": 0.10,
-    "klettres": 0.07,
-    "kokoro": 0.14,
-    "announced": 0.15,
-    "piper": 0.09,
-    "espeak": 0.06,
+    "common-voice": 0.5,
+    "speechocean762": 0.3,
+    "speech-commands": 0.05,
+    "an4": 0.04,
+    "swedish": 0.08,
+    "norwegian": 0.6,  # only from a corpus of your own
     "recorded": 0.15,  # only with --recordings
+    "fillets": 0.09,
+    "tuxpaint": 0.16,
+    "asterisk": 0.04,
+    "klettres": 0.04,
+    "kokoro": 0.22,
+    "piper": 0.07,
+    "espeak": 0.07,
 }
+_OTHER_CORPUS_SHARE = 0.2
+_SLOWEST = 0.86
+_LEAD = RATE // 2
 _SHORTEST_PAUSE = 25  # in 10 ms frames; a shorter gap counts as part of the speech
 _MEMORY = 70  # how long a listener can be asked to remember how loud the near speaker was
 _NO_HUM = signal.butter(2, 150, "high", fs=RATE, output="sos")
@@ -53,54 +63,92 @@ def _activity(clip: Clip) -> tuple[Mask, float]:
     return loud | faint, float(np.sqrt(power[loud].mean()))
 
 
-class Stage:
-    def __init__(self, work: Path) -> None:
-        shards = sorted((work / "shards").glob("*.npz"))
-        self.clips = sorted(
-            (c for s in shards for c in read_shard(s)), key=lambda c: len(c.samples)
+@dataclass(frozen=True)
+class Backdrops:
+    """Rooms, and banks of noise with unit power."""
+
+    rooms: Wave
+    recorded: Wave
+    household: Wave
+    hiss: Wave
+    cries: Wave
+    talker: Wave
+    babble: Wave
+
+    @classmethod
+    def make(
+        cls,
+        clips: Sequence[Clip],
+        recordings: Sequence[Wave],
+        measured: Sequence[Wave],
+        share: Path,
+    ) -> "Backdrops":
+        rng = np.random.default_rng(0)
+        responses = rooms.training_rooms(measured, rng)
+        household = noises.household(share, responses, rng)
+        return cls(
+            rooms=np.stack(responses),
+            recorded=noises.recorded(recordings, responses, rng) if recordings else household,
+            household=household,
+            hiss=noises.hisses(rng),
+            cries=noises.wordless_voices(clips, responses, rng),
+            talker=noises.talk(clips, 1, responses, rng),
+            babble=noises.talk(clips, 5, responses, rng),
         )
+
+    @classmethod
+    def load(cls, path: Path) -> "Backdrops":
+        with np.load(path) as file:
+            return cls(*(file[field.name] for field in fields(cls)))
+
+    def save(self, path: Path) -> None:
+        np.savez(path, **vars(self))
+
+
+class Scenes:
+    def __init__(self, clips: Sequence[Clip], backdrops: Backdrops) -> None:
+        self.clips = sorted(clips, key=lambda clip: len(clip.samples))
+        self._backdrops = backdrops
         self._lengths = np.array([len(clip.samples) for clip in self.clips])
-        self._activity = [_activity(clip) for clip in self.clips]
+        self._activity: dict[int, tuple[Mask, float]] = {}
         corpora = [clip.source.split("/")[0] for clip in self.clips]
         sizes = Counter(corpora)
-        self._odds = np.cumsum([CORPUS_SHARES[corpus] / sizes[corpus] for corpus in corpora])
-        with np.load(self._backdrops(work)) as file:
-            self._rooms, self._household = file["rooms"], file["household"]
-            self._talker, self._babble = file["talker"], file["babble"]
-        self._cries = noises.wordless_voices(self.clips, self._rooms, np.random.default_rng(1))
-
-    def _backdrops(self, work: Path) -> Path:
-        path = work / "backdrops.npz"
-        if not path.exists():
-            rng = np.random.default_rng(0)
-            responses = rooms.training_rooms(rng)
-            np.savez(
-                partial := path.with_suffix(".partial.npz"),
-                rooms=np.stack(responses),
-                household=noises.household(sources.debian_share(work), responses, rng),
-                talker=noises.talk(self.clips, 1, responses, rng),
-                babble=noises.talk(self.clips, 5, responses, rng),
-            )
-            partial.rename(path)
-        return path
+        self._odds = np.cumsum(
+            [CORPUS_SHARES.get(corpus, _OTHER_CORPUS_SHARE) / sizes[corpus] for corpus in corpora]
+        )
 
     def scene(self, length: int, rng: Rng, *, longest_gap_s: float) -> Scene:
-        speed = np.exp(rng.uniform(np.log(0.86), np.log(1.32 if rng.random() < 0.4 else 1.08)))
+        """Clips drawn at random, and now and then none."""
+
+        def fill(dry: Wave, speaking: Mask) -> list[int]:
+            return self._fill(dry, speaking, rng, longest_gap_s) if rng.random() > 0.04 else []
+
+        return self._scene(length, rng, fill)
+
+    def alone(self, clip: Clip, rng: Rng) -> Scene:
+        def fill(dry: Wave, speaking: Mask) -> list[int]:
+            spoken, level = _activity(clip)
+            dry[_LEAD : _LEAD + len(clip.samples)] = clip.samples / level
+            speaking[_LEAD // 160 :][: len(spoken)] = spoken
+            return list(clip.phones)
+
+        return self._scene(int(len(clip.samples) / _SLOWEST) + 2 * _LEAD + RATE // 4, rng, fill)
+
+    def _scene(self, length: int, rng: Rng, fill: Callable[[Wave, Mask], list[int]]) -> Scene:
+        speed = np.exp(rng.uniform(np.log(_SLOWEST), np.log(1.32 if rng.random() < 0.4 else 1.08)))
         size = fft.next_fast_len(length + 5000, real=True)
         dry_size = fft.next_fast_len(int(size * speed), real=True)
         speed = dry_size / size
         dry = np.zeros(dry_size, np.float32)
         speaking = np.zeros(dry_size // 160 + 1, bool)
-        phones = []
-        if rng.random() > 0.04:
-            phones = self._fill(dry[: int(length * speed)], speaking, rng, longest_gap_s)
+        phones = fill(dry[: int(length * speed)], speaking)
         speaking = speaking[(np.arange(length // 160) * speed).astype(int)]
         speaking = ndimage.binary_closing(np.pad(speaking, 30), np.ones(_SHORTEST_PAUSE))[30:-30]
         wave = self._colour(dry, size, rng)[:length]
         if speaking.any():
             wave /= np.sqrt(frame_power(wave)[speaking].mean())
-        far_talk = self._add_noise(wave, rng, speech=bool(phones))
-        wave *= 10 ** rng.uniform(1.9, 3.9)
+        far_talk = self._add_noise(wave, rng, speech=bool(speaking.any()))
+        wave = with_faults(wave, rng) * np.float32(10 ** rng.uniform(1.9, 3.9))
         wave = np.clip(np.rint(wave), -32768, 32767)
         lately = np.convolve(speaking, np.ones(_MEMORY))[: len(speaking)] > 0
         return Scene(wave, phones, speaking, ~lately & far_talk)
@@ -112,7 +160,10 @@ class Stage:
             if phones and len(dry) - at < 0.75 * RATE:
                 break
             number = int(np.searchsorted(self._odds, rng.random() * self._odds[fitting - 1]))
-            clip, (spoken, level) = self.clips[number], self._activity[number]
+            clip = self.clips[number]
+            if number not in self._activity:
+                self._activity[number] = _activity(clip)
+            spoken, level = self._activity[number]
             wave = clip.samples * np.float32(10 ** rng.uniform(-0.13, 0.13) / level)
             dry[at : at + len(wave)] = wave
             speaking[at // 160 : at // 160 + len(spoken)] = spoken
@@ -125,9 +176,9 @@ class Stage:
         spectrum = np.zeros(size // 2 + 1, np.complex64)
         source = fft.rfft(dry)[: len(spectrum)]
         spectrum[: len(source)] = source
-        if rng.random() < 0.75:
-            choices = rooms.SIMULATED if rng.random() < 0.45 else len(self._rooms)
-            spectrum *= fft.rfft(self._rooms[rng.integers(choices)], size)
+        if rng.random() < 0.82:
+            choices = rooms.SIMULATED if rng.random() < 0.4 else len(self._backdrops.rooms)
+            spectrum *= fft.rfft(self._backdrops.rooms[rng.integers(choices)], size)
         curve = np.interp(
             np.linspace(0, 8000, 256), _EQ_HZ, 10 ** (rng.normal(0, _EQ_SPREAD_DB) / 20)
         )
@@ -146,16 +197,21 @@ class Stage:
 
         if speech and rng.random() < 0.1:
             return False
-        add(self._household, 16, 50)
+        banks = self._backdrops
+        add(banks.household, 18, 50)
+        kind = rng.random()
+        loud = banks.recorded if kind < 0.55 else banks.household if kind < 0.85 else banks.cries
         if not speech:
-            add(self._household if rng.random() < 0.75 else self._cries, -5, 10)
+            add(loud, -5, 10)
         elif rng.random() < 0.7:
-            add(self._household if rng.random() < 0.75 else self._cries, 5, 16)
+            add(loud, 5, 18)
+        if rng.random() < 0.2:
+            add(banks.hiss, 6, 24)
         if rng.random() < 0.1:
             beep = noises.beep(rng)[: len(wave) - 1]
             start = rng.integers(len(wave) - len(beep))
             wave[start : start + len(beep)] += beep * np.float32(10 ** rng.uniform(-0.6, 0.6))
-        if speech and rng.random() < 0.2:
-            add(self._talker if rng.random() < 0.6 else self._babble, 8, 22)
+        if speech and rng.random() < 0.17:
+            add(banks.talker if rng.random() < 0.5 else banks.babble, 8, 22)
             return True
         return False

@@ -1,5 +1,6 @@
 """What the synthetic voices are given to say: game phrases, near misses and other Norwegian."""
 
+import csv
 import random
 import re
 from dataclasses import dataclass
@@ -8,21 +9,28 @@ from functools import cache
 from pathlib import Path
 
 from companion.language import patterns
-from companion.language.lexicon import entries
+from companion.language.lexicon import entries, first_names, game_words
+from companion.language.spelling import words_of
 from companion.language.vocabulary import vocabulary
 from models.recipe.phonemiser import to_ipa
 
 # How often each part of phrases.toml is said, roughly as a game needs them told apart.
 _GAME_SHARES = {
-    "{suit} {rank}": 34,
+    "{suit} {rank}": 30,
     "{suit} {rank} (olsen | ett kort igjen | vrir til {suit} | og {suit} {rank})": 7,
-    "olsen": 6,
+    "(<opener> | <i-lay>) {suit} {rank} | {suit} {rank} <tail>": 8,
+    "olsen": 7,
     "ett kort (igjen|igjen|att)": 3,
-    "pass | trekker | jeg trekker | bank i bordet | ferdig | ja | nei | jo | angre": 12,
-    "{rank} | {rank} | {number} | {suit}": 14,
-    "<move>": 12,
-    "<alone>": 12,
+    "pass | trekker | jeg trekker | pass | trekker | bank i bordet | ferdig | ja | nei | jo": 12,
+    "angre | angre | pause | gjenta | nytt spill | fortsett | hjelp | {few} {ranks}": 5,
+    "{rank} | {rank} | {number} | {suit}": 7,
+    "<move>": 8,
+    "<alone>": 7,
+    "jeg heter {first_name}": 3,
 }
+_TALK_ABOUT_A_MOVE = "{suit} {rank} | {suit} {rank} | {suit} {rank} | olsen | pass | ett kort igjen"
+_LOOSE_SHARE = 0.3
+_SAYINGS = Path(__file__).resolve().parents[2] / "tests/language/sayings.tsv"
 _RETROFLEX = {"t": "ʈ", "d": "ɖ", "n": "ɳ", "s": "ʂ"}
 
 
@@ -49,8 +57,8 @@ def sample_words(pattern: patterns.Pattern, rng: random.Random) -> list[str]:
     match pattern:
         case patterns.Word(text):
             return [text]
-        case patterns.Slot("name" | "names"):
-            return ["spiller", "to"]
+        case patterns.Slot("name" | "names" | "first_name"):
+            return [rng.choice(first_names()).word]
         case patterns.Slot(name):
             words = list(vocabulary().slots[name])
             return rng.choices(words, [0.15 if entries()[word].rare else 1 for word in words])
@@ -58,8 +66,10 @@ def sample_words(pattern: patterns.Pattern, rng: random.Random) -> list[str]:
             return sample_words(vocabulary().pattern(name), rng)
         case patterns.Series(parts):
             return [word for part in parts for word in sample_words(part, rng)]
-        case patterns.Choice(options):
-            return sample_words(rng.choice(options), rng)
+        case patterns.Choice(options, loose):
+            plain = len(options) - loose
+            is_loose = loose and (not plain or rng.random() < _LOOSE_SHARE)
+            return sample_words(rng.choice(options[plain:] if is_loose else options[:plain]), rng)
         case patterns.Repeat(part):
             return sample_words(part, rng)
 
@@ -84,6 +94,27 @@ def training_line(share: Path, game_share: float, rng: random.Random) -> Line:
     if rng.random() < game_share:
         (text,) = rng.choices(list(_GAME_SHARES), list(_GAME_SHARES.values()))
         return pronounce(" ".join(sample_words(patterns.read_pattern(text), rng)), rng)
-    pools = [_everyday_words(share), _near_misses(share), list(entries())]
+    if rng.random() < 0.35:
+        move, talk = sample_words(patterns.read_pattern(_TALK_ABOUT_A_MOVE), rng), vocabulary().talk
+        is_before = rng.random() < 0.7
+        beside = rng.choice(talk["before" if is_before else "after"])
+        return pronounce(" ".join([*beside, *move] if is_before else [*move, *beside]), rng)
+    pools = [_everyday_words(share), _near_misses(share), list(game_words())]
     chosen = rng.choices(pools, [6, 2.5, 1.5], k=rng.choice([1, 1, 2, 2, 3]))
     return pronounce(" ".join(rng.choice(pool) for pool in chosen), rng)
+
+
+def validation_line(share: Path, rng: random.Random) -> Line:
+    """Also whole sayings and table talk, from the part that the wording was tuned on."""
+    if rng.random() < 0.6:
+        return training_line(share, 0.8, rng)
+    wanted = rng.random() < 0.35
+    return pronounce(rng.choice([text for text, is_move in _sayings() if is_move == wanted]), rng)
+
+
+@cache
+def _sayings() -> list[tuple[str, bool]]:
+    with _SAYINGS.open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["part"] == "tune"]
+    said = [(words_of(row["said"]), bool(row["same_as"])) for row in rows]
+    return [(" ".join(words), is_move) for words, is_move in said if 0 < len(words) <= 7]

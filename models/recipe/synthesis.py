@@ -32,13 +32,7 @@ KOKORO_TEST_VOICES = (
     "hm_psi",
 )
 ESPEAK_TEST_VOICES = ("f4", "m4", "Annie", "edward")
-PIPER_TRAINING_VOICES = (
-    "en_US-ljspeech-medium",
-    "en_US-john-medium",
-    "en_US-kristin-medium",
-    "en_US-norman-medium",
-    "en_US-bryce-medium",
-)
+PIPER_TRAINING_VOICE = "en_US-ljspeech-medium"
 
 # A symbol that a voice never met in its own training is swapped for near ones that it did.
 _FOR_KOKORO = {"r": "rɾɾɾɾʁ", "ʉ": "yyyu", "ʏ": "y", "ʈ": "tʈ", "g": "ɡ", "ɑ": "ɑɑa", "ç": "çɕʃ"}

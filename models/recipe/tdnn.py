@@ -56,8 +56,8 @@ class Tdnn(nn.Module):
         self.output = output_layer(width)
 
     def forward(self, fbank: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=False):
-            level = fbank @ LEVEL_MATRIX + LEVEL_BIAS
+        with torch.autocast(fbank.device.type, enabled=False):
+            level = fbank @ LEVEL_MATRIX.to(fbank.device) + LEVEL_BIAS
         image = functional.pad(level[:, None], (0, 0, 3, 3), mode="replicate")
         image = self.conv1(image).contiguous(memory_format=torch.channels_last)
         image = self.norm2(self.conv2(self.norm1(image.relu())).relu())

@@ -1,7 +1,7 @@
-"""The training loop of both networks. It saves as it goes, and picks up where it stopped."""
+"""The training loop of both networks. It keeps the weights that do best on held-out speakers."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +13,15 @@ from companion.language.phones import BLANK, PHONES, SILENCE
 from models.recipe.features import Batch
 from models.recipe.scenes import Rng
 
-# Half precision more than doubles the speed where the CPU has it, and is far slower elsewhere.
-FAST_BFLOAT16 = bool(torch.cpu._is_avx512_bf16_supported())
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# Half precision more than doubles the speed where the processor has it, and crawls elsewhere.
+FAST_BFLOAT16 = bool(
+    torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
+)
 
-_PEAK_RATE = 2e-3
 _WARM_UP_STEPS = 100
 _COOLING_SHARE = 0.7
-_SAVE_EVERY = 200
+_CHECK_EVERY = 400
 _EDGE_FRAMES = 4  # of 10 ms, around the start and end of speech, where either answer is right
 _NEVER = -40.0
 _DETECTION_WEIGHT = 0.3  # where speech ends is vague, and must not crowd out the phones
@@ -47,54 +49,84 @@ def speech_loss(log_probs: Tensor, batch: Batch) -> Tensor:
     # torch's CTC gradient holds only for normalised input, so the mass is taken out first.
     mass = allowed.logsumexp(2, keepdim=True)
     lengths = torch.tensor([len(labels) for labels in batch.phones])
-    targets = torch.tensor([unit - BLANK for labels in batch.phones for unit in labels])
+    units = [unit - BLANK for labels in batch.phones for unit in labels]
+    targets = torch.tensor(units, dtype=torch.long, device=allowed.device)
     frames = torch.full_like(lengths, allowed.shape[1])
     losses = functional.ctc_loss(
         (allowed - mass).transpose(0, 1), targets, frames, lengths, 0, "none", True
     )
     # A loss this large means that the text cannot fit the speech at all.
-    losses = losses.clamp(max=5 * lengths + 20)
-    return (losses.sum() - _DETECTION_WEIGHT * mass.sum()) / lengths.sum()
+    losses = losses.clamp(max=5 * lengths.to(losses.device) + 20)
+    return (losses.sum() - _DETECTION_WEIGHT * mass.sum()) / max(1, len(targets))
 
 
-def train(network: nn.Module, next_batch: Callable[[Rng], Batch], steps: int, path: Path) -> None:
-    torch.set_num_threads(1)
-    named = dict(network.named_parameters())
-    hidden = [named.pop(name) for name in list(named) if name.endswith("affine.weight")]
-    optimisers = [
-        torch.optim.Muon(hidden, weight_decay=0.05, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(named.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True),
-    ]
-    done = 0
-    if path.exists():
-        saved = torch.load(path)
-        done = saved["step"]
+def train(
+    network: nn.Module,
+    optimisers: Sequence[torch.optim.Optimizer],
+    next_batch: Callable[[Rng], Batch],
+    validation: Sequence[Batch],
+    steps: int,
+    checkpoint: Path,
+) -> None:
+    """Leaves the best weights in `network`, and goes on from `checkpoint` if that exists.
+
+    A parameter group with "frozen_steps" starts to learn after so many steps.
+    """
+    network.to(DEVICE)
+    peaks = [group["lr"] for optimiser in optimisers for group in optimiser.param_groups]
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, DEVICE)
         network.load_state_dict(saved["network"])
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
-    network.train()
+    else:
+        saved = {"step": 0, "least": validation_loss(network, validation), "best": _copy(network)}
+        print(f"{checkpoint.stem} starts at validation loss {saved['least']:.3f}", flush=True)
+    groups = [group for optimiser in optimisers for group in optimiser.param_groups]
     losses = []
-    for step in range(done + 1, steps + 1):
-        torch.manual_seed(step)
-        batch = next_batch(np.random.default_rng(step))
-        with torch.autocast("cpu", enabled=FAST_BFLOAT16):
-            log_probs = network(batch.features)
-        loss = speech_loss(log_probs, batch)
-        network.zero_grad()
+    for step in range(saved["step"] + 1, steps + 1):
+        cooling = min(1, (1 - step / steps) / _COOLING_SHARE + 0.01)
+        for group, peak in zip(groups, peaks, strict=True):
+            thawed = step - group.get("frozen_steps", 0)
+            group["lr"] = peak * cooling * min(1, max(0, thawed) / _WARM_UP_STEPS)
+            for parameter in group["params"]:
+                parameter.requires_grad_(thawed > 0)
+        network.train().zero_grad()
+        loss = _loss(network, next_batch(np.random.default_rng([steps, step])))
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(network.parameters(), 2)
-        rate = _PEAK_RATE * min(
-            step / _WARM_UP_STEPS, 1, (1 - step / steps) / _COOLING_SHARE + 0.01
-        )
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
         losses.append(loss.item())
-        if step % _SAVE_EVERY == 0 or step == steps:
+        if step % _CHECK_EVERY == 0 or step == steps:
+            if (held_out := validation_loss(network, validation)) < saved["least"]:
+                saved |= {"least": held_out, "best": _copy(network)}
             states = [optimiser.state_dict() for optimiser in optimisers]
-            saved = {"step": step, "network": network.state_dict(), "optimisers": states}
-            torch.save(saved, partial := path.with_suffix(".partial"))
-            partial.rename(path)
-            minutes = time.process_time() / 60
-            print(f"{path.stem} {step}/{steps} loss {np.mean(losses):.3f} {minutes:.1f} CPU min")
+            saved |= {"step": step, "network": network.state_dict(), "optimisers": states}
+            torch.save(saved, partial := checkpoint.with_suffix(".partial"))
+            partial.rename(checkpoint)
+            print(
+                f"{checkpoint.stem} {step}/{steps} loss {np.mean(losses):.3f}, validation "
+                f"{held_out:.3f}, {time.process_time() / 60:.1f} CPU min",
+                flush=True,
+            )
             losses.clear()
+    network.load_state_dict(saved["best"])
+    network.cpu().eval()
+
+
+@torch.no_grad()
+def validation_loss(network: nn.Module, batches: Sequence[Batch]) -> float:
+    network.eval()
+    return float(np.mean([_loss(network, batch).item() for batch in batches]))
+
+
+def _loss(network: nn.Module, batch: Batch) -> Tensor:
+    batch = batch.to(DEVICE)
+    with torch.autocast(DEVICE, torch.bfloat16, enabled=FAST_BFLOAT16):
+        log_probs = network(batch.features)
+    return speech_loss(log_probs, batch)
+
+
+def _copy(network: nn.Module) -> dict[str, Tensor]:
+    return {name: tensor.clone() for name, tensor in network.state_dict().items()}

@@ -16,10 +16,10 @@ class Speeches:
         self._ends = time.monotonic()
         told = Ear.device_speaks
 
-        def device_speaks(ear, began, ended, text, *samples):
+        def device_speaks(ear, began, ended, text, samples):
             self.said.append(text)
             self._ends = time.monotonic() + ended - began
-            told(ear, began, ended, text, *samples)
+            told(ear, began, ended, text, samples)
 
         monkeypatch.setattr(Ear, "device_speaks", device_speaks)
 

@@ -27,7 +27,7 @@ def test_it_finishes_with_no_terminal_and_no_devices(room):
         "loudspeaker": "fault",
         "buzzer": "skipped",
         "button": "skipped",
-        "model": "warning",
+        "model": "ok",
         "hearing": "skipped",
         "storage": "ok",
     }

@@ -129,7 +129,6 @@ def test_enter_and_the_loudspeaker_stand_in_and_sigterm_ends_it(room, tmp_path):
         notes = olsen.stderr.read()
     assert olsen.returncode == 0
     assert "Enter is the button" in notes
-    assert notes.count("Vosk alone") == 1
     assert all(line.startswith("olsen: ") for line in notes.splitlines())
 
 

@@ -21,12 +21,13 @@ def json_lines(capsys):
     return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
 
-def test_hear_prints_a_line_for_each_file(capsys):
+def test_hear_prints_a_line_for_each_file(capsys, tmp_path):
+    (tmp_path / "s.toml").write_text('[hearing]\nsecond_opinion = "on"')
     talk = str(CLIPS / "af_bella/har-du-spar-fem.opus")
-    assert main(["hear", "--json", CARD, talk]) == 0
+    assert main(["hear", "--json", "--config", str(tmp_path / "s.toml"), CARD, talk]) == 0
     assert json_lines(capsys) == [
-        {"file": CARD, "meaning": ["card:spar 5"], "second_opinion": False},
-        {"file": talk, "meaning": [], "second_opinion": False},
+        {"file": CARD, "meaning": ["card:spar 5"], "second_opinion": True},
+        {"file": talk, "meaning": [], "second_opinion": True},
     ]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from companion.audio.recordings import read_whole
 from companion.evaluation.listening import listen
-from companion.hearing.sound import RATE
+from companion.base.samples import RATE
 
 CLIPS = Path(__file__).parent / "clips"
 SHARED_SPEECH = Path(__file__).resolve().parents[3] / "shared/speech"

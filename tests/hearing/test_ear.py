@@ -1,45 +1,36 @@
-import filecmp
-import json
 import shutil
+import tempfile
+import threading
+import time
 
 import numpy as np
 import pytest
 import soxr
-import vosk
 
-from companion.base.errors import MachineFault
+from companion.base.samples import RATE
 from companion.events.inputs import Heard, Ignored, SpeechBegan, Unclear
 from companion.events.labels import labels
 from companion.events.meanings import Asked
-from companion.hearing import encoder, interpreter
+from companion.events.state import Phase, Preferences, TableState
+from companion.hearing import ear as ear_module
 from companion.hearing.ear import Ear
-from companion.hearing.graph import write_graph
-from companion.hearing.shipped import VOSK_MODEL
-from companion.hearing.sound import RATE
-from companion.hearing.speech_model import SpeechModel
-from companion.settings import Settings
 from companion.voice import espeak
 from tests.hearing.sounds import LEVEL, events, meanings, said, timeline
 
+needs_espeak = pytest.mark.skipif(
+    not shutil.which("espeak-ng"), reason="espeak-ng is not installed"
+)
 TALK = ["har du spar fem", "hvem la hjerter dame", "du sa ikke olsen", "pass på koppen"]
 OTHER = "im_nicola"
 
 
-def test_stock_vosk_loads_the_model_and_hears_a_card():
-    recogniser = vosk.KaldiRecognizer(vosk.Model(str(VOSK_MODEL)), RATE)
-    recogniser.AcceptWaveform((timeline(said("spar fem")) * 32767).astype("<i2").tobytes())
-    assert json.loads(recogniser.FinalResult())["text"] == "spar fem"
+def spoken(text):
+    sound = espeak.synthesise(text, "nb+f4")
+    return timeline(soxr.resample(sound.pcm / 65536, sound.rate, RATE))
 
 
-def test_the_shipped_graph_is_that_of_the_phrases_and_lexicon(tmp_path):
-    write_graph(SpeechModel(), tmp_path)
-    for name in ("HCLG.fst", "words.txt"):
-        same = filecmp.cmp(tmp_path / name, VOSK_MODEL / "graph" / name, shallow=False)
-        assert same, "run `python -m models.recipe graph`"
-
-
-def test_the_vosk_model_is_at_most_20_mb():
-    assert sum(path.stat().st_size for path in VOSK_MODEL.rglob("*")) <= 20_000_000
+def table(*names, phase=Phase.PLAYING):
+    return TableState(phase, Preferences(names=names))
 
 
 def test_speech_is_reported_as_it_begins_and_with_the_time_it_was_spoken(ear):
@@ -110,25 +101,67 @@ def test_a_call_is_heard_through_the_buzzer(ear, pitch):
         assert event.readings[0].text == "olsen"
 
 
-@pytest.mark.parametrize("text", ["spar fem", "olsen", "ruter ti"])
-def test_the_devices_own_words_are_never_heard(ear, text):
-    ear.device_speaks(0.55, 0.6 + len(said(text)) / RATE, text)
-    assert events(ear, timeline(said(text)), Heard) == []
-
-
-def test_a_move_on_the_heels_of_the_devices_sentence_is_heard(ear):
-    own = said("hvem la hjerter dame", OTHER)
-    ear.device_speaks(0.6, 0.6 + len(own) / RATE, "Hvem la hjerter dame")
-    assert meanings(ear, timeline(own, 0.2, said("spar fem"))) == ["card:spar 5"]
-
-
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+@needs_espeak
 def test_names_are_understood_once_they_are_given(ear):
-    sound = espeak.synthesise("det er Ingrid sin tur", "nb+f4")
-    wave = timeline(soxr.resample(sound.pcm / 65536, sound.rate, RATE))
+    wave = spoken("det er Ingrid sin tur")
     assert "set-turn:2" not in meanings(ear, wave)
-    ear.set_names(["Åse", "Ingrid", "Øystein", "李"])
+    ear.follow(table("Åse", "Ingrid", "Øystein", "李"))
     assert meanings(ear, wave) == ["set-turn:2"]
+
+
+@needs_espeak
+def test_a_name_that_sounds_like_another_is_offered_for_both_seats():
+    ear = Ear("on", names=["Anne", "Per", "Hanne"])
+    (heard,) = events(ear, spoken("det er Hanne sin tur"), Heard)
+    equals = {labels(r.meanings)[0] for r in heard.readings if r.doubt == 0}
+    assert equals == {"set-turn:1", "set-turn:3"}
+
+
+@needs_espeak
+def test_first_names_are_listened_for_in_set_up_only():
+    ear, wave = Ear("on"), spoken("jeg heter Kristine")
+    assert meanings(ear, wave) == []
+    ear.follow(table(phase=Phase.SETUP))
+    assert meanings(ear, wave) == ["name:Kristine"]
+
+
+def test_it_goes_on_hearing_while_new_names_are_learned(ear, monkeypatch):
+    build, may_finish, built = ear_module.Interpreter, threading.Event(), []
+
+    def slowly(*arguments):
+        may_finish.wait(30)
+        built.append(build(*arguments))
+        return built[-1]
+
+    monkeypatch.setattr(ear_module, "Interpreter", slowly)
+    with ear:
+        ear.follow(table("Åse", "Ingrid"))
+        assert meanings(ear, timeline(said("spar fem"))) == ["card:spar 5"]
+        assert not built
+        may_finish.set()
+        while not built:
+            time.sleep(0.01)
+        assert meanings(ear, timeline(said("ruter ti"))) == ["card:ruter 10"]
+
+
+def test_names_need_no_room_in_the_temporary_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    ear = Ear("off", names=["Åse", "Ingrid"])
+    assert meanings(ear, timeline(said("spar fem"))) == ["card:spar 5"]
+
+
+def test_one_voice_keeps_its_label_and_another_gets_its_own(ear):
+    lines = [("spar fem", "af_bella"), ("ruter ni", "am_michael")]
+    lines += [("ruter ti", "af_bella"), ("ruter fire", "am_michael")]
+    wave = timeline(*(part for line in lines for part in (said(*line), 1.0)))
+    first, second, third, fourth = (heard.voice[0][0] for heard in events(ear, wave, Heard))
+    assert first == third != second == fourth
+
+
+def test_steady_hiss_ten_decibels_below_the_speech_hides_nothing(ear):
+    wave = timeline(2, said("spar fem"), 1.5, said("jeg trekker"), 1.5, said("ruter ti"))
+    wave += np.random.default_rng(0).normal(0, LEVEL / 10**0.5, len(wave))
+    assert meanings(ear, wave) == ["card:spar 5", "draw", "card:ruter 10"]
 
 
 @pytest.mark.parametrize("gain", [0.05, 6])
@@ -150,28 +183,3 @@ def test_silence_hiss_hum_and_clicks_are_never_words(ear):
     hum = np.sign(np.sin(2 * np.pi * 100 * seconds)) * 0.1
     for noise in (seconds * 0, rng.normal(0, 0.1, len(seconds)), hum, clicks):
         assert meanings(ear, timeline(noise), Asked.RANK) == []
-
-
-def test_a_missing_or_damaged_model_gets_a_clear_message(tmp_path):
-    with pytest.raises(MachineFault, match=r"is missing: no am/final\.mdl"):
-        Ear(tmp_path, vosk_model=tmp_path)
-    shutil.copytree(VOSK_MODEL, tmp_path / "model")
-    (tmp_path / "model/am/final.mdl").write_bytes(b"\0B<Trans")
-    with pytest.raises(MachineFault, match="is damaged"):
-        Ear(tmp_path, vosk_model=tmp_path / "model")
-
-
-def test_a_damaged_encoder_leaves_vosk_alone_and_says_why(tmp_path):
-    encoder.location(tmp_path).write_bytes(b"torn")
-    ear = Ear(tmp_path)
-    assert "delete it and run `olsen setup`" in ear.second_opinion_absent
-    assert meanings(ear, timeline(said("spar fem"))) == ["card:spar 5"]
-
-
-def test_a_slow_machine_runs_on_vosk_alone_unless_told_otherwise(monkeypatch):
-    models = Settings().models_dir
-    if not encoder.is_installed(models):
-        pytest.skip("the second opinion is not installed")
-    monkeypatch.setattr(interpreter, "SLOWEST_SECOND_OPINION_S", -1)
-    assert "too slow" in Ear(models).second_opinion_absent
-    assert Ear(models, "on").second_opinion

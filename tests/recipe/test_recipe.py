@@ -1,27 +1,44 @@
 """The recipe's parts on a few seconds of speech. The full model is never trained here."""
 
 import random
+import shutil
 
 import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch", reason="the recipe extra is not installed")
 
-import onnxruntime  # noqa: E402
 import soundfile  # noqa: E402
 from safetensors.torch import save_file  # noqa: E402
 
+from companion.base.errors import BadInput  # noqa: E402
 from companion.evaluation.manifest import Row, write_manifest  # noqa: E402
-from companion.hearing import mel  # noqa: E402
-from companion.hearing.encoder_conversion import convert  # noqa: E402
+from companion.hearing import judge, mel, shipped  # noqa: E402
+from companion.hearing.evidence import Evidence  # noqa: E402
 from companion.hearing.first_opinion import FirstOpinion  # noqa: E402
-from companion.hearing.speech_model import SpeechModel  # noqa: E402
+from companion.hearing.second_opinion import SecondOpinion  # noqa: E402
+from companion.hearing.speech_model import Opinion  # noqa: E402
+from companion.language.grammar import Grammar  # noqa: E402
+from companion.language.parser import parse  # noqa: E402
 from companion.language.phones import phones_of  # noqa: E402
-from models.recipe import corpus, export, features, human_speech, script, synthesis  # noqa: E402
+from models.recipe import (  # noqa: E402
+    calibration,
+    corpus,
+    features,
+    human_speech,
+    microphones,
+    open_corpus,
+    script,
+    synthesis,
+    vosk_folder,
+    whisper,
+    whisper_onnx,
+)
+from models.recipe.cache import cached  # noqa: E402
 from models.recipe.clips import read_shard  # noqa: E402
-from models.recipe.head import FrozenEncoder, Head  # noqa: E402
+from models.recipe.muon import Muon  # noqa: E402
 from models.recipe.tdnn import Tdnn  # noqa: E402
-from models.recipe.training import train  # noqa: E402
+from models.recipe.training import train, validation_loss  # noqa: E402
 from tests.hearing.sounds import said, timeline  # noqa: E402
 
 PHRASES = {"spar fem": "spɑːr fɛm", "ruter ti": "rʉːtər tiː"}
@@ -42,11 +59,19 @@ def batch():
     return features.Batch(fbank, phones, speaking, torch.zeros_like(speaking))
 
 
+def optimisers(network, rate=4e-3):
+    matrices = [p for p in network.parameters() if p.ndim == 2]
+    others = [p for p in network.parameters() if p.ndim != 2]
+    return [Muon(matrices, rate), torch.optim.AdamW(others, rate)]
+
+
+@pytest.mark.slow
 def test_a_network_trained_here_is_exported_and_heard_through_vosk(batch, tmp_path):
     torch.manual_seed(0)
-    train(Tdnn(), lambda _: batch, 90, tmp_path / "tdnn.pt")
-    export.export_vosk(tmp_path / "tdnn.pt", tmp_path / "model")
-    vosk = FirstOpinion(tmp_path / "model", SpeechModel(), 0)
+    network = Tdnn(96)
+    train(network, optimisers(network), lambda _: batch, [batch], 150, tmp_path / "tdnn.pt")
+    vosk_folder.write(network, tmp_path / "model")
+    vosk = FirstOpinion(tmp_path / "model")
     for text in PHRASES:
         margins = vosk.reread(wave_of(text)).margins
         assert max(margins, key=margins.get) == tuple(text.split())
@@ -55,44 +80,91 @@ def test_a_network_trained_here_is_exported_and_heard_through_vosk(batch, tmp_pa
 def test_training_goes_on_from_its_checkpoint(batch, tmp_path):
     draws = []
     for steps in (2, 3):
-        train(Tdnn(32), lambda rng: draws.append(rng.random()) or batch, steps, tmp_path / "net.pt")
-    assert draws == [np.random.default_rng(step).random() for step in (1, 2, 3)]
+        network = Tdnn(32)
+        draw = lambda rng: draws.append(rng) or batch  # noqa: E731
+        train(network, optimisers(network), draw, [batch], steps, tmp_path / "net.pt")
+    assert len(draws) == 3
 
 
-def small_whisper(path, width=128):
-    shapes = {"conv1": (width, 80, 3), "conv2": (width, width, 3), "embed_positions": (1500, width)}
-    for layer in ("layers.0.", "layers.1."):
-        shapes |= {f"{layer}self_attn.{p}_proj": (width, width) for p in ("q", "k", "v", "out")}
-        shapes |= {f"{layer}{norm}_layer_norm": (width,) for norm in ("self_attn", "final")}
-        shapes |= {layer + "fc1": (2 * width, width), layer + "fc2": (width, 2 * width)}
-    weights = {}
-    for name, shape in shapes.items():
-        weights[f"model.encoder.{name}.weight"] = torch.randn(shape) * 0.1 + (len(shape) == 1)
-        if "k_proj" not in name:
-            weights[f"model.encoder.{name}.bias"] = torch.randn(shape[0]) * 0.1
-    save_file(weights, path)
-    return path
+def test_weights_that_do_worse_on_held_out_speech_are_not_kept(batch, tmp_path):
+    network = vosk_folder.read(shipped.VOSK_MODEL)
+    before = validation_loss(network, [batch])
+    train(network, optimisers(network, 30), lambda _: batch, [batch], 3, tmp_path / "net.pt")
+    ruined = Tdnn()
+    ruined.load_state_dict(torch.load(tmp_path / "net.pt")["network"])
+    assert validation_loss(network, [batch]) == before < validation_loss(ruined, [batch])
 
 
-def test_the_device_computes_what_the_head_was_trained_on(tmp_path):
+def test_the_shipped_networks_are_read_back_whole(tmp_path):
+    vosk_folder.write(vosk_folder.read(shipped.VOSK_MODEL), tmp_path)
+    wave = wave_of("spar fem")
+    again, first = (FirstOpinion(f).reread(wave).margins for f in (tmp_path, shipped.VOSK_MODEL))
+    assert again == pytest.approx(first, abs=0.05)
+
+    network = whisper.PhoneWhisper(whisper_onnx.read(shipped.SECOND_OPINION)).eval()
+    in_torch = network(torch.from_numpy(mel.log_mel(wave, network.bands))[None])[0]
+    on_device = SecondOpinion(shipped.SECOND_OPINION).log_probs(wave)
+    assert np.exp(on_device) == pytest.approx(in_torch.exp().detach().numpy(), abs=0.1)
+
+
+@pytest.mark.parametrize("bands", [80, 128])
+def test_any_whisper_encoder_runs_on_the_device_as_in_training(tmp_path, bands):
     torch.manual_seed(0)
-    weights, head = small_whisper(tmp_path / "whisper.safetensors"), Head(256).eval()
-    torch.save({"network": head.state_dict()}, tmp_path / "head.pt")
-    export.export_head(tmp_path / "head.pt", tmp_path / "head.onnx")
-    bands = mel.log_mel(wave_of("spar fem"))[None]
-    encoded = FrozenEncoder(weights, torch.float32)(torch.from_numpy(bands))
+    encoder = whisper.Encoder(bands, 128, 2).state_dict()
+    weights = {f"model.encoder.{name}": tensor for name, tensor in encoder.items()}
+    weights["model.encoder.embed_positions.weight"] = torch.randn(1500, 128) / 4
+    save_file(weights | {"model.decoder.bias": torch.zeros(3)}, tmp_path / "model.safetensors")
+    network = whisper.PhoneWhisper(whisper.published_weights(tmp_path)).eval()
+    whisper_onnx.write(network, tmp_path / "network.onnx")
 
-    (on_device,) = onnxruntime.InferenceSession(convert(weights)).run(
-        None, {"mel": bands.transpose(0, 2, 1)}
-    )
-    assert np.abs(on_device - encoded.numpy()).mean() < 0.03
-    (log_probs,) = onnxruntime.InferenceSession(tmp_path / "head.onnx").run(
-        None, {"encoded": encoded.numpy()}
-    )
-    assert log_probs == pytest.approx(head(encoded).detach().numpy(), abs=0.01)
+    wave = wave_of("spar fem")[:-500]
+    in_torch = network(torch.from_numpy(mel.log_mel(wave, bands))[None])[0].detach().numpy()
+    error = SecondOpinion(tmp_path / "network.onnx").log_probs(wave) - in_torch
+    assert np.abs(error).mean() < in_torch.std(0).mean() / 10
 
 
-def test_no_scandinavian_or_test_voice_is_a_source():
+def test_a_folder_with_no_encoder_or_no_corpus_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="has no Whisper encoder"):
+        whisper.published_weights(tmp_path)
+    with pytest.raises(BadInput, match="is no corpus"):
+        open_corpus.speech_table(tmp_path)
+
+
+def test_the_thresholds_learn_where_moves_end_and_talk_begins():
+    rng, words = np.random.default_rng(0), ("spar", "fem")
+
+    def example(margin, meanings=()):
+        opinion = Opinion({words: margin}, margin - 8)
+        return calibration.Example("", meanings, opinion, opinion)
+
+    def is_taken(margin, boundary):
+        heard = [example(x) for x in rng.normal(boundary - 2, 1, 100)]
+        heard += [example(x, parse("spar fem").meanings) for x in rng.normal(boundary + 2, 1, 100)]
+        weights, opinion = calibration.fit(heard).with_second_opinion, example(margin).first
+        candidates = Evidence(Grammar()).candidates(opinion, opinion)
+        return judge.verdict(candidates, weights, None, False).outcome is judge.Outcome.TAKE
+
+    assert is_taken(1, boundary=-2)
+    assert not is_taken(1, boundary=4)
+
+
+def test_a_cache_is_reused_only_while_its_inputs_are_the_same(tmp_path):
+    made, source = [], tmp_path / "corpus"
+    source.mkdir()
+    for content, steps in (("a", 1), ("a", 1), ("b", 1), ("b", 2)):
+        (source / "speech.tsv").write_text(content)
+        cached(tmp_path / "kept.txt", lambda path: made.append(path.touch()), source, steps)
+    assert len(made) == 3
+
+
+def test_a_late_gate_leaves_exact_zeros_and_cuts_the_first_sound():
+    wave = timeline(said("spar fem")) / np.float32(0.05)
+    gated = microphones._gated(wave, np.random.default_rng(0))
+    assert not gated[: int(0.6 * 16000)].any()
+    assert 0.8 < (gated @ gated) / (wave @ wave) < 1
+
+
+def test_no_scandinavian_or_test_voice_is_a_debian_or_synthetic_source():
     languages = {*human_speech._TUXPAINT_LANGUAGES, *human_speech._KLETTRES_VOICES}
     assert not languages & {"nb", "nn", "no", "sv", "da"}
     assert not set(synthesis.espeak_training_voices()) & set(synthesis.ESPEAK_TEST_VOICES)
@@ -109,6 +181,30 @@ def test_a_seed_decides_the_pronunciation():
 def test_a_familys_recordings_become_training_clips(tmp_path):
     soundfile.write(tmp_path / "a.flac", wave_of("spar fem"), 16000)
     write_manifest(tmp_path / "m.tsv", [Row(tmp_path / "a.flac", "Spar 5!", "card:spar 5", "Åse")])
-    corpus.add_recordings(tmp_path, tmp_path / "m.tsv")
-    (clip,) = read_shard(next(tmp_path.glob("shards/*.npz")))
+    (clip,) = read_shard(corpus.recorded_shard(tmp_path, tmp_path / "m.tsv"))
     assert (clip.phones, clip.source) == (phones_of(PHRASES["spar fem"]), "recorded/Åse")
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+@pytest.mark.parametrize(
+    ("table", "lines", "audio"),
+    [
+        (
+            "validated.tsv",
+            ["client_id\tpath\tsentence\tlocale", 'c1\ta.mp3\t"Spar fem.\tnn-NO'],
+            "clips/a.mp3",
+        ),
+        (
+            "speech.tsv",
+            ["path\tstart\tlength\ttext\tlanguage\tspeaker", "a.flac\t0\t32000\tSpar fem\tnb\tc1"],
+            "a.flac",
+        ),
+    ],
+)
+def test_a_corpus_in_either_format_becomes_training_clips(tmp_path, table, lines, audio):
+    (folder := tmp_path / "common-voice").joinpath("clips").mkdir(parents=True)
+    soundfile.write(folder / audio, wave_of("spar fem"), 16000)
+    (folder / table).write_text("\r\n".join([*lines, "", ""]), encoding="utf-8-sig")
+    (clip,) = read_shard(corpus.open_shard(tmp_path, folder))
+    assert clip.phones == phones_of(PHRASES["spar fem"])
+    assert clip.source == "norwegian/common-voice/c1"

@@ -89,7 +89,6 @@ def test_a_download_that_never_ends_is_given_up_and_leaves_nothing(
     hub, models_dir, monkeypatch, capsys, endless, patience, cause
 ):
     hub.endless = endless
-    monkeypatch.setattr(models, "ENCODER", replace(models.ENCODER, largest=1000))
     monkeypatch.setattr(downloads, "PATIENCE_SECONDS", patience)
     monkeypatch.setattr(downloads, "SLOWEST_BYTES_A_SECOND", 1e9)
     (models_dir / "downloads").mkdir(parents=True)
@@ -129,15 +128,23 @@ def test_a_folder_is_searched_for_the_right_file(tmp_path):
         downloads.copy_from(tmp_path / "a", FILE, tmp_path / "copy")
 
 
-def test_models_that_cannot_be_had_are_warnings(capsys):
+def test_a_voice_that_cannot_be_had_is_a_warning(capsys):
     assert main(["setup", "--json"]) == 0
     out, err = capsys.readouterr()
     lines = [json.loads(line) for line in out.splitlines()]
     assert [(x["name"], x["installed"]) for x in lines] == [
-        ("second-opinion", False),
+        ("second-opinion", True),
         ("voice", False),
     ]
-    assert err.count("warning") == err.count("answered 404") == 2
+    assert err.count("warning") == err.count("answered 404") == 1
+
+
+def test_a_second_opinion_that_is_missing_is_named(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr("companion.hearing.shipped.SECOND_OPINION", tmp_path / "gone.onnx")
+    assert main(["setup", "--from", str(tmp_path)]) == 0
+    out, err = capsys.readouterr()
+    assert "second opinion: not installed" in out
+    assert "gone.onnx is missing" in err
 
 
 def test_a_missing_folder_is_a_wrong_call(tmp_path, capsys):

@@ -1,19 +1,16 @@
-"""Trained weights to the files that ship."""
+"""The TDNN as a folder that Vosk loads, and back to torch from that."""
 
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-import onnx
 import torch
 from torch import Tensor, nn
 
 from companion.hearing.first_opinion import LATTICE_BEAM
 from companion.hearing.graph import SILENCE_PHONE, write_graph
-from companion.hearing.speech_model import SpeechModel
+from companion.language.grammar import Grammar
 from companion.language.phones import UNITS
 from models.recipe import features, kaldi_format, tdnn
-from models.recipe.head import Head
 
 _FBANK_CONF = f"""\
 --num-mel-bins={features.KALDI_BANDS}
@@ -24,10 +21,10 @@ _FBANK_CONF = f"""\
 """
 # Rule 2 ends an utterance, rule 1 a silence, and rule 5 talk that never pauses.
 _MODEL_CONF = f"""\
---beam=13
+--beam=12
 --lattice-beam={LATTICE_BEAM}
 --min-active=20
---max-active=1500
+--max-active=300
 --determinize-max-delay=1000
 --acoustic-scale=1.0
 --frame-subsampling-factor={tdnn.STRIDE}
@@ -40,9 +37,7 @@ _MODEL_CONF = f"""\
 """
 
 
-def export_vosk(checkpoint: Path, folder: Path) -> None:
-    network = tdnn.Tdnn()
-    network.load_state_dict(torch.load(checkpoint)["network"])
+def write(network: tdnn.Tdnn, folder: Path) -> None:
     for part in ("am", "conf"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     with torch.no_grad():
@@ -50,37 +45,34 @@ def export_vosk(checkpoint: Path, folder: Path) -> None:
     (folder / "am/final.mdl").write_bytes(model)
     (folder / "conf/fbank.conf").write_text(_FBANK_CONF)
     (folder / "conf/model.conf").write_text(_MODEL_CONF)
-    write_graph(SpeechModel(), folder / "graph")
+    write_graph(Grammar().word_graph, folder / "graph")
 
 
-def export_head(checkpoint: Path, path: Path) -> None:
-    weights = torch.load(checkpoint)["network"]
-    inputs = len(weights["scale.running_mean"])
-    head = Head(inputs)
-    head.load_state_dict(weights)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            head.eval(),
-            (torch.zeros(1, 50, inputs),),
-            path,
-            input_names=["encoded"],
-            dynamic_axes={"encoded": {1: "frames"}},
-            opset_version=17,
-            dynamo=False,
-        )
-    _store_in_half_precision(path)
+@torch.no_grad()
+def read(folder: Path) -> tdnn.Tdnn:
+    model = (folder / "am/final.mdl").read_bytes()
+    weights, biases, means, variances = (
+        kaldi_format.tensors_after(model, f"<{token}>")
+        for token in ("LinearParams", "BiasParams", "StatsMean", "StatsVar")
+    )
+    network = tdnn.Tdnn(weights[-1].shape[1])
+    kinds = nn.Conv2d | nn.Linear
+    affines = [module for module in network.modules() if isinstance(module, kinds)]
+    for module, weight, bias in zip(affines, weights[1:], biases[1:], strict=True):
+        assert module.bias is not None
+        module.weight[:] = _as_kernel(module, weight) if isinstance(module, nn.Conv2d) else weight
+        module.bias[:] = bias[: len(module.bias)]
+    norms = [m for m in network.modules() if isinstance(m, nn.BatchNorm1d | nn.BatchNorm2d)]
+    for norm, mean, variance in zip(norms, means, variances, strict=True):
+        norm.running_mean, norm.running_var = mean, variance
+    return network
 
 
-def _store_in_half_precision(path: Path) -> None:
-    model = onnx.load(path)
-    for weight in model.graph.initializer:
-        if len(weight.dims) == 2 and weight.data_type == onnx.TensorProto.FLOAT:
-            name, half = weight.name, onnx.numpy_helper.to_array(weight).astype("float16")
-            weight.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
-            cast = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, cast)
-    onnx.save(model, path)
+def _as_kernel(conv: nn.Conv2d, dense: Tensor) -> Tensor:
+    """The second place of the kernel is the first that lies wholly inside the bands."""
+    frames, bands = conv.kernel_size
+    rows = dense[conv.out_channels : 2 * conv.out_channels]
+    return rows.view(len(rows), frames, -1, conv.in_channels)[:, :, :bands].permute(0, 3, 1, 2)
 
 
 def _nnet3(network: tdnn.Tdnn) -> bytes:

@@ -1,0 +1,180 @@
+"""What speaks for and against each reading of an utterance, as numbers to be weighed."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from functools import lru_cache
+from math import inf
+
+from companion.events import meanings as m
+from companion.events.inputs import Reading
+from companion.hearing.search import FOLLOW_ON, LEAD_IN
+from companion.hearing.speech_model import Opinion, Words, sounds_of
+from companion.language.grammar import Grammar
+from companion.language.parser import UNKNOWN, reading_of
+from companion.language.vocabulary import vocabulary
+
+_MOST_CANDIDATES = 12
+_WITHIN = 9.0  # of the best margin
+_SHORT_PHONES = 8
+_MOST_PHONES = 14
+_FAR = 8.0  # a margin or a lead beyond this says no more
+_NEAR = 3.0
+_MOVES = (m.Lay, m.LaySeveral, m.Twist, m.Draw, m.Call)
+_PLAIN_MOVES = (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
+
+
+class Clue(StrEnum):
+    # The kind of phrase. Each reading is of one.
+    CARD = auto()
+    LONG_PHRASE = auto()  # "bank i bordet", "ett kort igjen", "hvem sin tur er det"
+    OLSEN = auto()
+    SHORT_MOVE = auto()  # "pass", "trekker", "ferdig": the hardest to tell from talk
+    SHORT_COMMAND = auto()
+    ANSWER = auto()  # a bare "ja", "fem" or "ruter"
+    INTRODUCTION = auto()
+    # The wording.
+    PHONES = auto()  # a long phrase gathers more doubt than a short one
+    LOOSENESS = auto()  # its cost in the grammar
+    BEYOND_VOSK = auto()  # it is not in Vosk's graph
+    UNUSUAL = auto()  # seldom-said forms ("tre konger"), and further moves
+    USUAL_TAIL = auto()  # a call or a twist after the card
+    TALK_BEFORE = auto()
+    TALK_AFTER = auto()
+    LAID_BESIDE_TALK = auto()  # "jeg legger" or the like shows that it is a move all the same
+    # The sound. A margin is how much better the reading fits than any other talk.
+    FIRST_MARGIN = auto()
+    FIRST_BEHIND = auto()  # Vosk's best reading
+    FIRST_MARGIN_OF_CORE = auto()  # for what Vosk can read of a wording that is beyond it
+    FIRST_AS_PART = auto()  # how near a move with other talk beside it comes
+    SECOND_MARGIN = auto()
+    SECOND_BEHIND = auto()
+    SECOND_MISFIT = auto()  # how far it is behind the very phones that were heard
+    SECOND_AS_PART = auto()
+    SECOND_AS_TALK_ABOUT = auto()  # how near it comes with "sa du" or the like beside it
+
+
+@dataclass(frozen=True)
+class Candidate:
+    reading: Reading
+    clues: dict[Clue, float]
+
+
+def is_move(meaning: m.Meaning) -> bool:
+    return isinstance(meaning, _MOVES) or meaning in _PLAIN_MOVES
+
+
+class Evidence:
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._names = {word for name in grammar.seats.values() for word in name}
+        self._worded = lru_cache(maxsize=2048)(self._wording)
+
+    def candidates(self, first: Opinion, second: Opinion | None) -> list[Candidate]:
+        keenest, least = (second or first).margins, (second or first).best - _WITHIN
+        listed = sorted((w for w in keenest if keenest[w] > least), key=keenest.__getitem__)
+        by_meaning = self._by_meaning(first)
+        candidates = []
+        for words in dict.fromkeys([*listed[-_MOST_CANDIDATES:], *list(first.margins)[-2:]]):
+            if not (worded := self._worded(words)):
+                continue
+            clues = dict(worded.clues)
+            if second and Clue.BEYOND_VOSK in clues:
+                core = by_meaning.get(worded.reading.meanings, first.floor)
+                clues[Clue.FIRST_MARGIN_OF_CORE] = _bounded(core)
+            else:
+                clues.pop(Clue.BEYOND_VOSK, None)
+                margin = first.margins.get(words, first.floor)
+                clues[Clue.FIRST_MARGIN] = _bounded(margin)
+                clues[Clue.FIRST_BEHIND] = _bounded(first.best - margin)
+                clues[Clue.FIRST_AS_PART] = _lead(first, UNKNOWN, margin, words)
+            if second:
+                margin = second.margins.get(words, second.floor)
+                clues[Clue.SECOND_MARGIN] = _bounded(margin)
+                clues[Clue.SECOND_BEHIND] = _bounded(second.best - margin)
+                clues[Clue.SECOND_MISFIT] = _bounded(second.ceiling - margin)
+                clues[Clue.SECOND_AS_PART] = _lead(second, UNKNOWN, margin, words)
+                clues[Clue.SECOND_AS_TALK_ABOUT] = max(
+                    _lead(second, rival, margin, ()) for rival in (LEAD_IN, FOLLOW_ON)
+                )
+            candidates.append(replace(worded, clues=clues))
+        return candidates
+
+    def _by_meaning(self, opinion: Opinion) -> dict[tuple[m.Meaning, ...], float]:
+        rising = sorted(opinion.margins, key=opinion.margins.__getitem__)
+        return {c.reading.meanings: opinion.margins[w] for w in rising if (c := self._worded(w))}
+
+    def _wording(self, words: Words) -> Candidate | None:
+        known = tuple(word for word in words if word != UNKNOWN)
+        reading = reading_of(known, self._grammar)
+        if reading is None and words[-1] == UNKNOWN:  # "jeg heter" with a name that is new
+            reading = reading_of(words, self._grammar)
+        if reading is None or {LEAD_IN, FOLLOW_ON} & set(words):
+            return None
+        meanings = reading.meanings
+        phones = sum(len(next(iter(sounds_of(word)))) for word in known)
+        looseness, kind = self._looseness(known), _kind(reading, phones)
+        tails = sum(isinstance(meaning, m.Call | m.Twist) for meaning in meanings[1:])
+        moves = sum(map(is_move, meanings))
+        is_named = kind is Clue.INTRODUCTION or not self._names.isdisjoint(words)
+        clues = {
+            kind: 1,
+            Clue.PHONES: min(phones, _MOST_PHONES),
+            Clue.LOOSENESS: looseness,
+            Clue.BEYOND_VOSK: looseness > 0 or is_named,
+            Clue.UNUSUAL: sum(map(_is_unusual, meanings)) + max(0, moves - 1 - tails),
+            Clue.USUAL_TAIL: tails,
+        }
+        if UNKNOWN in words and kind is not Clue.INTRODUCTION:
+            if kind is not Clue.CARD:  # too much talk holds "pass" or "Olsen"
+                return None
+            clues[Clue.TALK_BEFORE] = words[0] == UNKNOWN
+            clues[Clue.TALK_AFTER] = words[-1] == UNKNOWN
+            clues[Clue.LAID_BESIDE_TALK] = _says_it_is_laid(known)
+        return Candidate(reading, {clue: float(value) for clue, value in clues.items() if value})
+
+    def _looseness(self, words: Words) -> float:
+        graph, state, total = self._grammar.full_graph, 0, 0.0
+        for word in words:
+            state, cost = graph.arcs(state).get(word, (state, 0.0))
+            total += cost
+        return total + (graph.final_cost(state) or 0.0)
+
+
+def _bounded(margin: float) -> float:
+    return max(-_FAR, min(_FAR, margin))
+
+
+def _lead(opinion: Opinion, marker: str, margin: float, words: Words) -> float:
+    """How near the best reading with more of `marker` comes, from 0 when it is far behind."""
+    rivals = (x for w, x in opinion.margins.items() if w.count(marker) > words.count(marker))
+    return max(0, _bounded(max(rivals, default=-inf) - margin + _NEAR))
+
+
+def _says_it_is_laid(words: Words) -> bool:
+    text = f" {' '.join(words)} "
+    return any(f" {' '.join(wording)} " in text for wording in vocabulary().talk["laying"])
+
+
+def _kind(reading: Reading, phones: int) -> Clue:
+    if reading.is_bare_answer:
+        return Clue.ANSWER
+    if any(isinstance(each, m.Introduces | m.UnusableName) for each in reading.meanings):
+        return Clue.INTRODUCTION
+    if any(isinstance(each, m.Lay) and each.card.suit for each in reading.meanings):
+        return Clue.CARD
+    if reading.meanings == (m.Call("olsen"),):
+        return Clue.OLSEN
+    if phones > _SHORT_PHONES:
+        return Clue.LONG_PHRASE
+    return Clue.SHORT_MOVE if any(map(is_move, reading.meanings)) else Clue.SHORT_COMMAND
+
+
+def _is_unusual(meaning: m.Meaning) -> bool:
+    match meaning:
+        case m.Lay(card):
+            return card.suit is None
+        case m.Draw(count, only_after_a_draw):
+            return count > 1 or only_after_a_draw
+        case m.CardsEach(count):
+            return count == 1  # far likelier the start of "ett kort igjen"
+    return isinstance(meaning, m.LaySeveral)
