@@ -50,24 +50,41 @@ def browser():
         yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
+@pytest.fixture(scope="module")
+def spare_pages():
+    """A new browser context costs more than most tests, so they are wiped and used again."""
+    return []
+
+
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, spare_pages):
     """Each page is a phone of its own. A script error or a broken policy fails the test."""
-    contexts, faults = [], []
+    pages = []
 
     def open_page(url, size=PHONE):
-        contexts.append(browser.new_context(viewport=size, has_touch=True, reduced_motion="reduce"))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE * 1000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+        page = spare_pages.pop() if spare_pages else new_page(browser)
+        pages.append(page)
+        page.set_viewport_size(size)
         page.goto(url)
         return Screen(page)
 
     yield open_page
-    for context in contexts:
-        context.close()
+    faults = [fault for page in pages for fault in page.faults]
+    for page in pages:
+        page.goto("about:blank")
+        page.context.clear_cookies()
+        page.faults.clear()
+    spare_pages.extend(pages)
     assert faults == []
+
+
+def new_page(browser):
+    page = browser.new_page(has_touch=True, reduced_motion="reduce")
+    page.set_default_timeout(PATIENCE * 1000)
+    faults = page.faults = []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+    return page
 
 
 @pytest.fixture

@@ -142,7 +142,7 @@ def test_a_phone_joins_by_the_typed_code_and_can_be_shut_out(device, open_page):
     expect_table(guest, "spar ni", "Fargen er Spar", "Spiller 1")
 
     parent = open_page(device.view.join_url)
-    parent.on("dialog", lambda question: question.accept())
+    parent.once("dialog", lambda question: question.accept())
     parent.tap("Mer")
     parent.tap("Steng ute de andre")
     expect(guest.locator("#join")).to_be_visible()
