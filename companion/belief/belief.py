@@ -65,6 +65,11 @@ class Belief:
         return Chances(self.accounts, habits.BENEFIT_OF_THE_DOUBT)
 
     @property
+    def of_turn(self) -> Chances:
+        """With voices to go by, the turn needs no benefit of the doubt."""
+        return self.chances if self.knows_voices else self.leaning
+
+    @property
     def habits(self) -> o.Habits:
         return habits.named(self.chances.kinds)
 
@@ -89,7 +94,8 @@ class Belief:
         """The chance that the game is over, given that the table asks for a new one."""
         ways = self._explainer(o.Stopped())
         # At a careful table, a last card that might have gone unheard would tell on its holder.
-        now = self.accounts if self.seems_careful else self._before_a_word(ways)
+        as_said = self.accounts.weighed(habits.by_care(1, 0))
+        now = as_said if self.seems_careful else self._before_a_word(ways)
         asked = now.branched(ways.abandoned)
         return Chances(asked[0]).of(lambda a: a.over) if asked else 0.0
 
@@ -124,7 +130,7 @@ class Belief:
         )
         belief = Belief(self.rules, accounts.normalised(), self.position, explanation.foul, speaker)
         heard = _as_heard(self.position, seen, belief)
-        return replace(belief, position=belief.leaning.position(heard, self.rules))
+        return replace(belief, position=belief.leaning.position(heard, self.rules, belief.of_turn))
 
     def showing(self, position: Position) -> "Belief":
         """A saved game shows what it did, even if it would be weighed otherwise today."""
@@ -264,7 +270,9 @@ class Belief:
         counts = tuple(
             0 if p in out + left else max(n, 1) for p, n in enumerate(belief.position.hands, 1)
         )
-        position = replace(belief.position, hands=counts, out=out, left=left, over=seen.ends)
+        position = replace(
+            belief.position, hands=counts, out=out, left=left, over=seen.ends, stopped=False
+        )
         belief = _restored(o.Restored(position), self.rules, self.chances.kinds, voices)
         return belief if seen.ends else belief.after(Evidence(o.CountIs(winner, 0)))
 

@@ -21,7 +21,7 @@ T = TypeVar("T", bound=Hashable)
 # How likely it must be that a player is out, for the position to show it.
 _OUT_ON_A_SIGN = 0.35  # "ferdig", or the card that was called for
 _OUT_BY_SILENCE = 0.8
-_STILL_OUT = 0.25
+_STILL_OUT = 0.3
 _NEW_TOP = 0.8
 
 _EVERY_STATE = np.eye(hands.STATES)
@@ -74,7 +74,7 @@ class Chances:
     def of_counts(self, counts: tuple[int, ...]) -> Floats:
         return np.asarray((self.hands @ _BY_SIZE)[range(len(counts)), counts])
 
-    def position(self, before: Position, rules: HouseRules) -> Position:
+    def position(self, before: Position, rules: HouseRules, of_turn: "Chances") -> Position:
         """`before` gives the pile as heard, and who has been shown as out."""
         left = self._accounts.each[0].left
         out, over = self._out(before, left, rules)
@@ -82,7 +82,7 @@ class Chances:
         sizes = self.hands @ _BY_SIZE[:, 1:]
         sizes[:, 0] += self.hands @ _BY_SIZE[:, 0]  # a hand keeps one card until its holder is out
         counts = tuple(0 if p in gone else int(sizes[p - 1].argmax()) + 1 for p in before.seats)
-        turn, _ = self.likeliest(lambda a: None if a.over or a.turn in gone else a.turn)
+        turn, _ = of_turn.likeliest(lambda a: None if a.over or a.turn in gone else a.turn)
         turn = turn or self.likeliest(lambda a: a.turn)[0] or before.turn
         turn = next_player(turn, len(counts), gone) if turn in gone else turn
         drawn, _ = self.likeliest(lambda a: a.drawn if a.turn == turn else None)

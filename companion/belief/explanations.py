@@ -131,7 +131,7 @@ class Explainer:
         yield Branch(a, _STRAY_CALL)
         for seat in dict.fromkeys((a.layer, voiced, *exposed)):
             if seat and seat not in a.out and seat not in a.left:
-                change = hands.call(seat == (voiced or a.layer))
+                change = hands.call(seat == a.layer, seat == voiced)
                 yield Branch(a, ALWAYS, seat, change, seat)
 
     def claimed_out(self, a: Account, voiced: int | None) -> Iterator[Branch]:

@@ -203,12 +203,12 @@ KNOCK_ON_A_SMALL_HAND = _change(np.diag(0.12 * ((SIZE == 2) + _only(CALLED, SAFE
 
 
 @cache
-def call(of_the_last_to_lay: bool) -> Change:
-    """Theirs is one card now, whatever the count said."""
+def call(laid_last: bool, by_its_voice: bool) -> Change:
+    """Either may have one card now, whatever the count said."""
     again = 0.01 * _only(CALLED) + 0.05 * _only(SAFE)
-    return _change(
-        _to(CALLED, _TO_A_CALL + again + 0.2 * _slip(SIZE - 1) * _HOLDS_CARDS * of_the_last_to_lay)
-    )
+    belongs = by_care(5, 0.3) if by_its_voice else 0.2 * laid_last * habits.ALWAYS
+    miscounted = belongs[:, None] * _slip(SIZE - 1) * _HOLDS_CARDS
+    return _change(_to(CALLED, _TO_A_CALL + again + miscounted))
 
 
 @lru_cache(maxsize=8)

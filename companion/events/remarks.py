@@ -15,7 +15,6 @@ class Fixed(Remark, Enum):
     READY = auto()
     HOW_TO_START = auto()
     HOW_MANY_PLAYERS = auto()
-    HELP_WITH_NAMES = auto()
     NEXT_NAME = auto()
     UNUSABLE_NAME = auto()
     HOW_MANY_CARDS = auto()

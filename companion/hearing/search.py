@@ -104,7 +104,9 @@ class Search:
             if cost is not None:
                 totals[words] = max(totals.get(words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
-        return Opinion(margins, max(margins.values(), default=-20) - _UNLISTED_BEHIND, spoken[-1] * TALK_COST)
+        return Opinion(
+            margins, max(margins.values(), default=-20) - _UNLISTED_BEHIND, spoken[-1] * TALK_COST
+        )
 
     def _talk_may_follow(self, state: int) -> bool:
         graph = self._grammar.full_graph

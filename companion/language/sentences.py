@@ -13,8 +13,7 @@ from companion.rules.house import HouseRules, RuleValue
 _FIXED = {
     Fixed.READY: "Klar.",
     Fixed.HOW_TO_START: "Trykk på knappen, eller si nytt spill.",
-    Fixed.HOW_MANY_PLAYERS: "Hvor mange er dere?",
-    Fixed.HELP_WITH_NAMES: "Si tallet, eller si hva dere heter, én og én.",
+    Fixed.HOW_MANY_PLAYERS: "Hvor mange er dere? Eller si hva dere heter, én og én.",
     Fixed.NEXT_NAME: "Hva heter nestemann?",
     Fixed.UNUSABLE_NAME: "Det navnet kan jeg ikke bruke i spillet. Har du et kallenavn?",
     Fixed.HOW_MANY_CARDS: "Hvor mange kort skal dere ha hver?",
@@ -111,9 +110,13 @@ def common_sentences(names: Sequence[str], rules: HouseRules | None = None) -> l
         r.Penalty((), cards, call, outright=False),
         *(r.Misfit(one, other), r.DidYouSay(one), r.TakenBack(one), r.OnTop(one, one.suit)),
         Fixed.WHICH_SUIT,
+        r.DrawLimit(rules.draw_limit),
         *map(r.MustFollow, Suit),
         *(about(seat) for about in (r.IsOut, r.AskIfOut, r.Turn) for seat in seats),
         *(r.DidForget(r.Named(seat), call) for seat in seats),
+        *(r.DidCall(seat, call) for seat in seats),
+        r.DidForget(None, call),
+        *(r.Penalty((r.Named(1), r.Named(2)), cards, call, outright) for outright in (False, True)),
         *Fixed,
     ]
     return list(dict.fromkeys(sentence(remark, names) for remark in remarks))

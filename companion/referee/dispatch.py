@@ -140,7 +140,7 @@ def _in_setup(table: Phases, move: Move, spoken: Spoken) -> Handler | None:
             return partial(table.setup.answer_number, number)
         case m.SetTurn(player):
             return partial(table.setup.set_starter, player)
-        case m.Won(player) if table.game.latest and table.evening.goes_on:
+        case m.Won(player) if table.evening.goes_on and table.setup.has_the_last_names:
             return partial(table.correct_the_winner, player, spoken)
         case Plain.UNDO:
             return partial(table.undo, spoken)

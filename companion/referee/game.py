@@ -38,7 +38,7 @@ class Game:
     @property
     def turn_is_sure(self) -> bool:
         turn = self.position.turn
-        others = self.belief.leaning.of(lambda a: a.turn != turn and not a.over)
+        others = self.belief.of_turn.of(lambda a: a.turn != turn and not a.over)
         return others < 1 - thresholds.SURE
 
     @property

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice, takewhile
 from math import inf
 
+from companion.belief import hands
 from companion.belief.history import Span
 from companion.events import observations as o
 from companion.events import remarks as r
@@ -71,11 +72,12 @@ class Knocks:
 
     def may_reopen_the_game(self, at: Span) -> bool:
         """The last card may have followed a silent draw, and left one that was not called."""
-        lay = self._game.last_lay
-        if not lay or at.began - lay.at.ended > thresholds.KNOCK_AFTER_THE_END:
+        history = self._game.history
+        is_soon = at.began - history.at.ended <= thresholds.KNOCK_AFTER_THE_END
+        if not is_soon or history.belief.seems_careful or history.position.stopped:
             return False
-        is_by_the_card = lay is self._game.history and self._game.position.over
-        return is_by_the_card and not self._game.belief.after(Evidence(o.Knocked())).position.over
+        exposed = history.belief.after(Evidence(o.Knocked())).chances.in_states(*hands.EXPOSED)
+        return sum(exposed.values()) > thresholds.WORTH_ASKING
 
     def rule_if_too_late(self, began: float, player: int | None = None) -> None:
         """Speech that came too late to save anyone is taken after the ruling."""
@@ -169,8 +171,12 @@ class Knocks:
     def _penalise(self, found: Suspects, spared: tuple[int, ...], at: Span) -> None:
         rules = self._game.rules
         penalty = self._penalty = o.Penalised(found.certain, spared)
-        self._punished = found.open
+        before = self._game.position.hands
         self._game.add([Evidence(penalty)], at)
+        after = self._game.position.hands
+        self._punished = (
+            tuple(p for p in found.open if after[p - 1] > before[p - 1]) or found.open[:1]
+        )
         outright = bool(found.certain)
         self._rule(r.Penalty(found.named, rules.knock_penalty, rules.call, outright))
         self._questions.expect(Question(Topic.PENALTY, no=partial(self._protest, penalty)))
@@ -218,7 +224,7 @@ class Knocks:
         self._ask(others)
 
     def _protest(self, penalty: o.Penalised, spoken: Spoken) -> None:
-        is_a_groan = self._game.belief.seat_of(spoken.voice) in self._punished[:1] + penalty.certain
+        is_a_groan = self._game.belief.seat_of(spoken.voice) in self._punished
         if is_a_groan:
             self._questions.expect(Question(Topic.PENALTY, no=partial(self._protest, penalty)))
         else:

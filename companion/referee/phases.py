@@ -57,7 +57,15 @@ class Phases:
 
     @property
     def timed(self) -> tuple[Timed, ...]:
-        return self.finish, self.questions, self.commentary, self.knocks, self, self.evening
+        return (
+            self.finish,
+            self.questions,
+            self.commentary,
+            self.knocks,
+            self.setup,
+            self,
+            self.evening,
+        )
 
     @property
     def due(self) -> float:
@@ -250,10 +258,8 @@ class Phases:
             self.floor.tell(r.Fixed.RESTING)
         elif self.in_mid_game:
             self.floor.tell(r.Fixed.HELP_IN_PLAY)
-        elif (waiting_for := self.setup.waiting_for) is r.Fixed.HOW_MANY_PLAYERS:
-            self.floor.tell(waiting_for, r.Fixed.HELP_WITH_NAMES)
         else:
-            self.floor.tell(waiting_for)
+            self.floor.tell(self.setup.waiting_for)
 
     def _undo_setup(self) -> Remark | None:
         if not self.setup.can_undo:

@@ -1,7 +1,6 @@
 """Laying, drawing and passing; objections, and what follows them."""
 
 from dataclasses import replace
-from itertools import takewhile
 from math import inf
 from typing import NamedTuple
 
@@ -266,30 +265,25 @@ class Play:
         is_its_own_mover = seat == position.mover and len(position.active) > 2
         if seat not in (None, position.turn) and not is_its_own_mover and not self.held:
             return True
-        may_be_out_of_turn = bool(spoken.voice) and belief.knows_voices and seat != position.turn
-        if not (may_be_out_of_turn or self._has_doubtful_speech or (self.held and spoken.voice)):
+        if not self._may_have_missed_something(spoken, seat):
             return False
         for evidence in (*self._taken_back, self._evidence(move, spoken, Fate.UNOPPOSED)):
             belief = belief.after(evidence)
         return belief.foul < thresholds.WORTH_OBJECTING
 
-    @property
-    def _has_doubtful_speech(self) -> bool:
+    def _may_have_missed_something(self, spoken: Spoken, seat: int | None) -> bool:
         """At or since the last card. Draws and passes leave the doubt about the top card."""
-        since = takewhile(
-            lambda link: not laid_in(link) and not isinstance(link.observation, o.TopIs),
-            self._game.history,
-        )
-        if any(
-            isinstance(link.observation, o.Mumbled) and link.observation.maybe_move
-            for link in since
-        ):
-            return True
-        position = self._game.position
-        as_shown = self._game.belief.leaning.of(
-            lambda a: a.top.card == position.top and not a.unheard and not a.top.rivals
-        )
-        return as_shown < thresholds.SURE
+        belief, position = self._game.belief, self._game.position
+        for link in self._game.history:
+            seen, laid = link.observation, laid_in(link)
+            if (isinstance(seen, o.Mumbled) and seen.maybe_move) or (laid and laid.rivals):
+                return True
+            if laid or isinstance(seen, o.TopIs):
+                break
+        if not (spoken.voice and belief.knows_voices):
+            return False
+        as_shown = belief.chances.of(lambda a: a.top.card == position.top and not a.unheard)
+        return seat != position.turn or as_shown < thresholds.SURE
 
     def _object(self, move: Laying | Drawing, spoken: Spoken, foul: Foul) -> None:
         self.held = (*self.held, Held(move, spoken))[-_MOST_HELD:]

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from math import inf
 
 from companion.events import observations as o
 from companion.events import remarks as r
 from companion.events.actions import Remark
 from companion.events.inputs import Voice
 from companion.events.records import Choice, person
-from companion.referee import roll_call
+from companion.referee import roll_call, thresholds
 from companion.referee.choices import Choices
 from companion.referee.evening import Evening
 from companion.referee.floor import Floor
@@ -39,6 +40,21 @@ class Setup:
         self._game, self._floor, self._evening, self._choices = game, floor, evening, choices
         self._plan: _Plan | None = None
         self._prompt: Remark | None = None
+        self._prompt_at = inf
+
+    @property
+    def due(self) -> float:
+        return self._floor.when_quiet(self._prompt_at) if self._plan else inf
+
+    def on_time(self) -> None:
+        self.prompt()
+
+    @property
+    def has_the_last_names(self) -> bool:
+        names = self._evening.memory.names
+        return (
+            self._game.latest is not None and self._choices.preferences.names[: len(names)] == names
+        )
 
     @property
     def is_open(self) -> bool:
@@ -69,7 +85,7 @@ class Setup:
         memory = self._evening.memory
         names = tuple(choice for choice in self._choices.made if choice.name in _NAMES)
         plan = self._plan or _Plan(invited, memory.players, memory.cards, names, players)
-        self._plan = replace(plan, invited=invited, hinted=False)
+        self._plan, self._prompt_at = replace(plan, invited=invited, hinted=False), inf
         return self._plan
 
     def invite(self) -> None:
@@ -79,7 +95,7 @@ class Setup:
     def prompt(self) -> None:
         """A table that says "tre spillere og fem kort" is not asked how many cards."""
         self._withdraw_prompt()
-        self._prompt = self.waiting_for
+        self._prompt, self._prompt_at = self.waiting_for, inf
         self._floor.tell(self._prompt)
 
     def close(self) -> None:
@@ -148,6 +164,7 @@ class Setup:
             seat = next(own, 1)
         self._floor.tick()
         self._floor.chat(r.Welcome(seat))
+        self._prompt_at = self._floor.now + thresholds.NEXT_NAME_WAIT
 
     def leave(self, player: int) -> None:
         """Somebody goes to bed."""

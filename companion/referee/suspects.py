@@ -38,13 +38,13 @@ def suspects(game: Game, spared: Collection[int]) -> Suspects:
         return Suspects((), (), (), asked, safe, has_cause=bool(asked))
 
     ranked = sorted((p for p in seats if p not in asked), key=lambda p: -chance[p])
-    caught = tuple(p for p in ranked if chance[p] > max(least / 2, 0.03 * total) or p == ranked[0])
+    caught = tuple(p for p in ranked if chance[p] > max(least / 2, 0.02 * total) or p == ranked[0])
     is_certain = all(exposed[p] >= thresholds.OUTRIGHT for p in caught)
-    by_the_card = belief.chances.of_the_last_card(*hands.EXPOSED)
-    if as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
-        caught = caught[:1]
-    if len(caught) > 1 and sum(by_the_card[p] for p in caught) > 0.95 * total:
-        named: tuple[Named, ...] = (Named(None, position.top),)
+    by_the_card = sum(belief.chances.of_the_last_card(*hands.EXPOSED).values())
+    if belief.seems_careful and as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
+        named: tuple[Named, ...] = (Named(caught[0]),)
+    elif len(caught) > 1 and by_the_card > 0.9 * total:
+        named = (Named(None, position.top),)
     elif len(caught) > 2 and not is_certain:
         named = ()
     else:

@@ -22,7 +22,7 @@ KNOCK_AFTER_THE_END = 8.0
 # A wrong outright penalty wrongs a child. A needless conditional one costs a sentence.
 OUTRIGHT = 0.99
 CONDITIONAL = 0.03
-CONDITIONAL_AFTER_A_CALL = 0.1  # the call explains the knock well enough
+CONDITIONAL_AFTER_A_CALL = 0.06  # the call explains the knock well enough
 WORTH_ASKING = 0.2  # that a player has one card, and a mumble may have been the call
 # Sure enough to name a seat, or to say that a player is out.
 SURE = 0.8
@@ -46,6 +46,8 @@ RETWIST = 8.0
 NEW_CALL = 5.0
 # Later than this, "ja" and "nei" are table talk.
 ANSWER_WAIT = 30.0
+# A roll call is taken to be over after this long with no new name.
+NEXT_NAME_WAIT = 7.0
 
 REST_AFTER = 120.0
 # Two cards that follow legally within this time end a rest.

@@ -55,7 +55,7 @@ def test_an_accepted_move_gets_one_tick_and_a_repeat_none():
 
 def test_setup_asks_only_for_what_is_missing():
     table = Table(None, None)
-    assert reply(table, "nytt spill") == "Hvor mange er dere?"
+    assert reply(table, "nytt spill") == "Hvor mange er dere? Eller si hva dere heter, én og én."
     assert table.state.asked is Asked.NUMBER
     assert reply(table, "ni") == "Dere kan være fra to til seks spillere."
     assert reply(table, "tre spillere og fem kort") == (
