@@ -8,7 +8,7 @@ from companion.base.errors import OlsenError
 from companion.hearing import graph, shipped
 from companion.hearing.interpreter import Models
 from companion.language.grammar import Grammar
-from models.recipe import building, demo, probe, trials
+from models.recipe import building, demo, probe, trials, voice_print
 from models.recipe.kitchen import HALVES
 
 _PROJECT = Path(__file__).resolve().parents[2]
@@ -43,7 +43,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--start", type=Path, help="a folder of models to go on training")
     parser.add_argument("--vosk-steps", type=int, default=18000)
     parser.add_argument("--head-steps", type=int, default=5000, help="for the second opinion")
-    parser.add_argument("--voice-steps", type=int, default=3000, help="for the voice print")
+    parser.add_argument("--voice-steps", type=int, default=voice_print.STEPS, help="for the voice print")
     args = parser.parse_args()
     if args.step in ("trials", "probe") and not args.speech:
         parser.error(f"{args.step} needs --speech FOLDER")

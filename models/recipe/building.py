@@ -86,7 +86,7 @@ def build(plan: Plan) -> None:
     whisper_onnx.write(second, plan.second_opinion)
     _fit_thresholds(plan, held_out)
     if plan.corpora and plan.voice_steps:
-        voice_print.train(plan.work, plan.corpora, plan.voice_steps, plan.out / "voice-print")
+        voice_print.train(plan.work, plan.corpora, plan.voice_steps, plan.out)
 
 
 def _first_network(plan: Plan) -> tdnn.Tdnn:

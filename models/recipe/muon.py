@@ -1,10 +1,12 @@
-"""The Muon optimiser in single precision. torch's own needs bfloat16, which most CPUs crawl on."""
+"""The Muon optimiser. torch's own always uses bfloat16, which most CPUs crawl on."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from models.recipe.processor import fastest_precision
 
 _MOMENTUM = 0.9
 _POLYNOMIAL = (3.4445, -4.775, 2.0315)  # drives every singular value toward 1
@@ -23,7 +25,8 @@ class Muon(torch.optim.Optimizer):
             for weight in group["params"]:
                 velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
                 velocity.lerp_(weight.grad, 1 - _MOMENTUM)
-                update = _orthogonal(weight.grad.lerp(velocity, _MOMENTUM).flatten(1))
+                with fastest_precision():
+                    update = _orthogonal(weight.grad.lerp(velocity, _MOMENTUM).flatten(1))
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
                 size = 0.2 * max(update.shape) ** 0.5
                 weight.sub_(update.reshape(weight.shape), alpha=group["lr"] * size)

@@ -11,13 +11,8 @@ from torch.nn import functional
 
 from companion.language.phones import BLANK, PHONES, SILENCE
 from models.recipe.features import Batch
+from models.recipe.processor import DEVICE, fastest_precision
 from models.recipe.scenes import Rng
-
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-# Half precision more than doubles the speed where the processor has it, and crawls elsewhere.
-FAST_BFLOAT16 = bool(
-    torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
-)
 
 _WARM_UP_STEPS = 100
 _COOLING_SHARE = 0.7
@@ -123,7 +118,7 @@ def validation_loss(network: nn.Module, batches: Sequence[Batch]) -> float:
 
 def _loss(network: nn.Module, batch: Batch) -> Tensor:
     batch = batch.to(DEVICE)
-    with torch.autocast(DEVICE, torch.bfloat16, enabled=FAST_BFLOAT16):
+    with fastest_precision():
         log_probs = network(batch.features)
     return speech_loss(log_probs, batch)
 

@@ -22,6 +22,7 @@ from models.recipe.cache import fingerprint
 from models.recipe.clips import RATE
 from models.recipe.muon import Muon
 from models.recipe.open_corpus import is_held_out
+from models.recipe.processor import DEVICE, fastest_precision
 from models.recipe.voice_print_network import Network
 from models.recipe.voice_print_scenes import LENGTHS, SPEEDS, Scenes
 from models.recipe.voice_print_speakers import Speaker
@@ -102,9 +103,8 @@ class _Batches:
 
 class _Learner:
     def __init__(self, classes: int) -> None:
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.network = Network().to(self._device, memory_format=torch.channels_last)
-        self._centres = nn.Parameter(torch.randn(classes, SIZE, device=self._device) * 0.02)
+        self.network = Network().to(DEVICE, memory_format=torch.channels_last)
+        self._centres = nn.Parameter(torch.randn(classes, SIZE, device=DEVICE) * 0.02)
         weights = list(self.network.parameters())
         is_matrix = [w.ndim > 1 and min(w.flatten(1).shape) >= 16 for w in weights]
         rest = [w for w, matrix in zip(weights, is_matrix, strict=True) if not matrix]
@@ -115,7 +115,8 @@ class _Learner:
 
     def learn(self, heard: Tensor, labels: Tensor, rate: float, margin: float) -> float:
         """Each print is to pick its own class, and its own partner in the batch."""
-        prints, labels = self.network.train()(heard.to(self._device)), labels.to(self._device)
+        with fastest_precision():
+            prints, labels = self.network.train()(heard.to(DEVICE)).float(), labels.to(DEVICE)
         cosines = prints @ functional.normalize(self._centres).T
         cosines = cosines.scatter_add(1, labels[:, None], torch.full_like(cosines[:, :1], -margin))
         loss = functional.cross_entropy(_SCALE * cosines, labels)
@@ -137,7 +138,7 @@ class _Learner:
         """Returns how many steps are done."""
         if not path.exists():
             return 0
-        step, centres, states = torch.load(path, self._device)
+        step, centres, states = torch.load(path, DEVICE)
         if step > latest:
             return 0
         self._centres.data = centres

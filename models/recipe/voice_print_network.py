@@ -58,7 +58,7 @@ class Network(nn.Module):
         frames = self.joined(torch.cat([pairs, image.permute(0, 2, 3, 1).flatten(2)], 2))
         for layer in self.layers:
             frames = frames + layer(frames)
-        weights = self.attention(frames).softmax(1)[..., None]
+        weights = self.attention(frames).float().softmax(1)[..., None]
         wide = self.wide(frames).unflatten(2, (_HEADS, -1))
         weighted = wide * weights
         mean = weighted.sum(1)
