@@ -43,7 +43,9 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--start", type=Path, help="a folder of models to go on training")
     parser.add_argument("--vosk-steps", type=int, default=18000)
     parser.add_argument("--head-steps", type=int, default=5000, help="for the second opinion")
-    parser.add_argument("--voice-steps", type=int, default=voice_print.STEPS, help="for the voice print")
+    parser.add_argument(
+        "--voice-steps", type=int, default=voice_print.STEPS, help="for the voice print"
+    )
     args = parser.parse_args()
     if args.step in ("trials", "probe") and not args.speech:
         parser.error(f"{args.step} needs --speech FOLDER")

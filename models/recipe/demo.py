@@ -10,17 +10,18 @@ from models.recipe.clips import RATE
 from models.recipe.held_out_voices import HeldOutVoices
 from models.recipe.kitchen import levelled, with_pauses
 
-_VOICES = ("af_bella", "im_nicola")
+_VOICES = {"A": "af_bella", "B": "im_nicola"}
 
 
 def speak_game(work: Path, transcript: Path) -> None:
     voices = HeldOutVoices(work)
-    lines = re.findall(r"^@(\d+) ([^#\n]+)", transcript.read_text("utf-8"), re.MULTILINE)
+    script = transcript.read_text("utf-8")
+    lines = re.findall(r"^@(\d+) \[stemme (\w+)\] ([^#?\n]+)", script, re.MULTILINE)
     seconds = int(lines[-1][0]) + 3
     game = np.random.default_rng(0).normal(0, 2e-4, seconds * RATE).astype(np.float32)
-    for number, voice in enumerate(_VOICES):
-        mine = lines[number :: len(_VOICES)]
-        waves = voices.say(voice, [text.strip() for _, text in mine])
+    for label, voice in _VOICES.items():
+        mine = [(start, text) for start, speaker, text in lines if speaker == label]
+        waves = voices.say(voice, [text.strip().lower() for _, text in mine])
         for (start, _), wave in zip(mine, waves, strict=True):
             game[int(start) * RATE :][: len(wave)] += levelled(wave) * 2
     soundfile.write(transcript.with_suffix(".opus"), game, RATE, "OPUS", format="OGG")

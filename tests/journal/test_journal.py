@@ -11,13 +11,13 @@ from companion.base import durable
 from companion.base.errors import MachineFault
 from companion.events.remarks import Fixed
 from companion.events.state import Phase, Preferences, TallyRow
-from companion.journal import archive
+from companion.journal import archive, current
 from companion.journal.journal import Journal, default_state_dir
 from companion.rules.house import HouseRules
 from tests.referee.chaos import any_event
 from tests.referee.table import FOUR_TWOS, Table
 
-SAMPLE = Path(__file__).parent / "sample-v1"
+HERE = Path(__file__).parent
 WON_BY_ONE = ("spar ni", f"{FOUR_TWOS}, Olsen", "hjerter fem", "hjerter ti")
 
 
@@ -66,12 +66,25 @@ def test_whatever_is_played_is_read_back(tmp_path, quick_disk):
             assert position(resumed) == position(table), seed
 
 
-def test_no_words_are_saved(tmp_path):
-    play(tmp_path, "spar ni", "kan du sende saltet", "jeg legger spar to")
+def test_no_words_and_no_voices_are_saved(tmp_path):
+    play(tmp_path, "spar ni", "kan du sende saltet", "[stemme lys] jeg legger spar to")
     saved = (tmp_path / "journal").read_text()
     assert "spar 2" in saved
     assert "saltet" not in saved
     assert "legger" not in saved
+    assert "lys" not in saved
+
+
+def test_after_a_power_cut_the_voices_are_learned_anew(tmp_path):
+    spades = [f"spar {rank}" for rank in "to tre fire fem seks sju ti knekt dame konge".split()]
+
+    def in_turn(labels, cards):
+        return [f"[stemme {labels[n % 3]}] {card}" for n, card in enumerate(cards)]
+
+    play(tmp_path, "spar ni", *in_turn("ABC", spades[:3]), players=3, cards=8)
+    skipping_one = [*in_turn("CAB", spades[3:]), "[stemme B] hjerter to"]
+    table, _ = play(tmp_path, *skipping_one)
+    assert (str(table.state.top), table.state.turn) == ("hjerter 2", 1)
 
 
 def test_a_choice_holds_until_the_same_setting_changes(tmp_path):
@@ -212,7 +225,7 @@ def test_an_endless_game_keeps_a_bounded_journal(tmp_path, monkeypatch, quick_di
 
 
 def test_the_saved_sample_of_version_1_is_read(tmp_path):
-    shutil.copytree(SAMPLE, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(HERE / "sample-v1", tmp_path, dirs_exist_ok=True)
     table, remarks = play(tmp_path, players=None, cards=None)
     state = table.state
     assert remarks == []
@@ -220,6 +233,18 @@ def test_the_saved_sample_of_version_1_is_read(tmp_path):
     assert (state.preferences.names, state.preferences.rules.coach) == (("Åse", "Per"), True)
     assert play(tmp_path, "angre", "angre", "angre")[0].state.hands == (1, 5)
     assert [game.result.olsen for game in archive.read_history(tmp_path).games] == [2]
+
+
+def test_the_saved_sample_of_version_2_is_read_with_every_field(tmp_path):
+    shutil.copytree(HERE / "sample-v2", tmp_path, dirs_exist_ok=True)
+    data = (tmp_path / "journal").read_bytes()
+    rewritten = current.read(data).whole().splitlines()[1:]
+    steps = [line.partition(b'"steps":[')[2].removesuffix(b"]}") for line in rewritten]
+    assert len(steps) > 15
+    assert all(step in data for step in steps)
+    table, remarks = play(tmp_path, players=None, cards=None)
+    assert (remarks, table.state.preferences.names) == ([], ("Åse", "Per", "Liv"))
+    assert position(table)[2:] == (3, (0, 5, 1), (1,))
 
 
 def test_systemd_chooses_the_folder(monkeypatch):

@@ -54,6 +54,18 @@ def test_any_events_leave_a_possible_game_in_the_records():
     assert phases == set(Phase)
 
 
+def test_the_same_events_always_give_the_same_actions():
+    for seed in range(GAMES // 3):
+        (random, first), (_, second) = any_table(seed), any_table(seed)
+        events = []
+        for _ in range(100):
+            events.append(any_event(random, first))
+            first.handle(events[-1])
+        for event in events:
+            second.handle(event)
+        assert second.actions == first.actions, seed
+
+
 def test_one_sentence_puts_any_state_right():
     for seed in range(GAMES):
         random, table = any_table(seed)
