@@ -14,16 +14,15 @@ from ctranslate2.converters import TransformersConverter
 from faster_whisper import WhisperModel
 
 from companion.audio.recordings import read_whole
+from companion.base.samples import RATE
 from companion.evaluation.figures import cards_in
 from companion.evaluation.manifest import Row, read_manifest
 from companion.evaluation.trials import run_trials
 from companion.events.labels import labels
 from companion.hearing.ear import Ear
-from companion.hearing.sound import RATE
 from companion.language.parser import parse
 from companion.language.spelling import words_of
 from companion.rules.cards import Suit
-from companion.settings import Settings
 
 _RANKS = "to tre fire fem seks sju syv åtte ni ti knekt dame konge ess"
 _OTHERS = ("olsen", "ett kort igjen", "trekker", "jeg trekker", "pass", "bank i bordet")
@@ -69,7 +68,7 @@ def whisper(folder: Path, rows: Sequence[Row], beam: int) -> _Result:
 
 
 def olsen(rows: Sequence[Row], second_opinion: str) -> _Result:
-    ear = Ear(Settings().models_dir, second_opinion)
+    ear = Ear(second_opinion)
     if second_opinion == "on" and not ear.second_opinion:
         raise SystemExit(ear.second_opinion_absent)
     trials = list(run_trials(ear, rows, lambda _: None))

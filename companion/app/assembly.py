@@ -24,7 +24,7 @@ from companion.base.errors import MachineFault, OlsenError
 from companion.events.outputs import Output
 from companion.hearing.ear import Ear
 from companion.journal.journal import Journal, default_state_dir
-from companion.language import announcements as words
+from companion.language import notices as words
 from companion.panel import Panel, open_panel
 from companion.referee.referee import Referee
 from companion.settings import Settings, SettingsError

@@ -7,7 +7,7 @@ from companion.app.loop import Announcement
 from companion.events.inputs import Event, Heard, Ignored, SpeechBegan, Unclear
 from companion.events.outputs import Notice
 from companion.events.state import Phase, TableState
-from companion.language import announcements as words
+from companion.language import notices as words
 from companion.panel import Light
 
 # A fault that comes and goes is told ever more rarely, until it has stayed away for two hours.

@@ -11,7 +11,7 @@ from companion.app.loop import Announcement, Input, Tap
 from companion.app.systemd import Watchdog, power_off
 from companion.base.worker import Worker
 from companion.events.inputs import Button, Clock, Event, Speech
-from companion.language.announcements import CANNOT_POWER_OFF, POWERING_OFF
+from companion.language.notices import CANNOT_POWER_OFF, POWERING_OFF
 from companion.voice.voice import Voice
 
 TICK_SECONDS = 0.05

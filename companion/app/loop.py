@@ -10,7 +10,7 @@ from companion.events.actions import Action, Say, SayKind, Signal, Understood
 from companion.events.inputs import Clock, Event, Heard, Reading
 from companion.events.meanings import Plain
 from companion.events.outputs import Level, Notice, Output, Sentence
-from companion.language.announcements import VIEW_OFF, view_at
+from companion.language.notices import VIEW_OFF, view_at
 from companion.language.sentences import sentence
 from companion.referee.referee import Referee
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import inf
-from typing import NamedTuple
 
+from companion.base.span import Span
 from companion.belief.belief import Belief
 from companion.belief.voices import Voices
 from companion.events import observations as o
@@ -17,11 +17,6 @@ MOST_STEPS = 1000  # many long games. Past it the older half is forgotten, so me
 # A belief is large, so only the latest few and some on the way are kept. The rest are refolded.
 _LATEST = 6
 _ON_THE_WAY = 25
-
-
-class Span(NamedTuple):
-    began: float
-    ended: float
 
 
 LONG_AGO = Span(-inf, -inf)

@@ -21,7 +21,7 @@ from companion.base.samples import RATE, Samples
 from companion.doctor.checkup import UNATTENDED, Checkup, Finding, Status
 from companion.events.actions import Signal
 from companion.events.inputs import Heard, Reading
-from companion.language.announcements import SOUND_CHECK
+from companion.language.notices import SOUND_CHECK
 from companion.language.parser import parse
 from companion.terminal.screen import meter
 from companion.voice import espeak

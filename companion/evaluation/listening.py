@@ -8,12 +8,12 @@ from itertools import chain
 import numpy as np
 
 from companion.base.samples import RATE, Samples
+from companion.base.span import Span
 from companion.events.inputs import Reading
 from companion.events.labels import labels
 from companion.events.meanings import Asked, answers
 from companion.hearing.ear import STEP, Ear
 from companion.hearing.judge import Outcome, Verdict
-from companion.hearing.sound import Span
 
 _SILENCE_AFTER = np.zeros(RATE // 2, np.float32)
 

@@ -8,11 +8,12 @@ import numpy as np
 from companion.audio.microphone import Microphone
 from companion.base.errors import MachineFault
 from companion.base.samples import Samples
+from companion.base.span import Span
 from companion.evaluation.clips import ClipFolder, Prompt, prompts
 from companion.evaluation.manifest import NOISE
 from companion.hearing import shipped
 from companion.hearing.first_opinion import FirstOpinion
-from companion.hearing.sound import RecentSound, Span
+from companion.hearing.sound import RecentSound
 from companion.settings import Settings
 from companion.terminal.lines import print_json
 from companion.terminal.notes import note, printable

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.audio.recordings import read_blocks
+from companion.base.span import Span
 from companion.evaluation.listening import Guess, listen
 from companion.evaluation.manifest import Row
 from companion.hearing.ear import Ear
 from companion.hearing.judge import Outcome
-from companion.hearing.sound import Span
 
 
 @dataclass(frozen=True)

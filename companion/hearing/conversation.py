@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from companion.base.samples import Samples
+from companion.base.span import Span
 from companion.hearing.first_opinion import Utterance
 from companion.hearing.foreground import NEARER_DB, loudest_run, near_voice
 from companion.hearing.judge import TALK, Outcome, Verdict
 from companion.hearing.own_voice import Echo, OwnVoice
-from companion.hearing.sound import CONTEXT_AFTER_S, CONTEXT_BEFORE_S, RecentSound, Span, levels_of
+from companion.hearing.sound import CONTEXT_AFTER_S, CONTEXT_BEFORE_S, RecentSound, levels_of
 from companion.hearing.speech_model import Opinion
 
 SAME_BREATH_S = 0.7  # a pause of 0.6 s, and room for where Vosk puts the words' edges

@@ -10,6 +10,7 @@ import numpy as np
 
 from companion.base.errors import MachineFault
 from companion.base.samples import RATE, Samples
+from companion.base.span import Span
 from companion.base.worker import Worker
 from companion.events.inputs import Heard, Ignored, Speech, SpeechBegan, Unclear, Voice
 from companion.events.meanings import Asked
@@ -20,7 +21,7 @@ from companion.hearing.interpreter import Expectation, Interpreter, Models
 from companion.hearing.judge import Outcome, Verdict, cards_in
 from companion.hearing.own_voice import OwnVoice
 from companion.hearing.second_opinion import SecondOpinion
-from companion.hearing.sound import RecentSound, Span
+from companion.hearing.sound import RecentSound
 from companion.hearing.speech_model import Opinion
 from companion.hearing.voices import Voices
 
@@ -48,7 +49,7 @@ class Ear:
         if second_opinion != "off":
             self._load_second_opinion(however_slow=second_opinion == "on")
         self._names = tuple(names)
-        self._built_for = (self._second, self._names)
+        self._built_for = self._wanted
         self._interpreter = self._newest = Interpreter(self._models, *self._built_for)
         self._builder: Worker | None = None
         self._expected = Expectation()
@@ -142,8 +143,12 @@ class Ear:
         else:
             self._build()
 
+    @property
+    def _wanted(self) -> tuple[SecondOpinion | None, tuple[str, ...]]:
+        return self._second, self._names
+
     def _build(self) -> None:
-        while (wanted := (self._second, self._names)) != self._built_for:
+        while (wanted := self._wanted) != self._built_for:
             self._built_for = wanted
             self._newest = Interpreter(self._models, *wanted)
 

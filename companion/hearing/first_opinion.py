@@ -11,9 +11,9 @@ import numpy as np
 
 from companion.base.errors import MachineFault
 from companion.base.samples import RATE, Samples
+from companion.base.span import Span
 from companion.hearing.gate import Gate
 from companion.hearing.graph import write_graph
-from companion.hearing.sound import Span
 from companion.hearing.speech_model import Opinion
 from companion.language.automaton import WordGraph
 from companion.language.parser import UNKNOWN

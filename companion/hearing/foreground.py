@@ -3,7 +3,8 @@
 import numpy as np
 
 from companion.base.samples import Samples
-from companion.hearing.sound import LEVEL_STEP_S, RecentSound, Span
+from companion.base.span import Span
+from companion.hearing.sound import LEVEL_STEP_S, RecentSound
 
 NEARER_DB = 5.0  # how much louder than the far talk's peaks a near voice must get
 _ABOVE_DB = 2.0

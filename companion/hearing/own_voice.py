@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from companion.base.samples import RATE, Samples
+from companion.base.span import Span
 from companion.events.inputs import Reading
-from companion.hearing.sound import RecentSound, Span
+from companion.hearing.sound import RecentSound
 from companion.language.spelling import words_of
 
 _LATEST_S = 1.2

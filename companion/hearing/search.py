@@ -104,9 +104,8 @@ class Search:
             if cost is not None:
                 totals[words] = max(totals.get(words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
-        return Opinion(
-            margins, max(margins.values(), default=-20) - _UNLISTED_BEHIND, spoken[-1] * TALK_COST
-        )
+        floor = max(margins.values(), default=log(_HOPELESS)) - _UNLISTED_BEHIND
+        return Opinion(margins, floor, ceiling=-float(talk.sum()))
 
     def _talk_may_follow(self, state: int) -> bool:
         graph = self._grammar.full_graph
@@ -148,7 +147,7 @@ class Search:
     def _child(self, place: _Place, phone: int) -> _Place | None:
         if phone not in place.children:
             branch = place.branch.children.get(phone)
-            place.children[phone] = branch and self._place(place.state, branch, phone)
+            place.children[phone] = self._place(place.state, branch, phone) if branch else None
         return place.children[phone]
 
     def _place(self, state: int, branch: _Branch, phone: int) -> _Place | None:

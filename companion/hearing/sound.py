@@ -1,10 +1,9 @@
 """The last few seconds of sound. They stay in memory and are never written anywhere."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from companion.base.samples import RATE, Samples
+from companion.base.span import Span
 
 # Sound around an utterance that is read with it.
 CONTEXT_BEFORE_S = 0.24
@@ -12,18 +11,6 @@ CONTEXT_AFTER_S = 0.36  # about all that there is when Vosk reports the pause
 LEVEL_STEP_S = 0.02
 _LEVEL_SPAN = 5  # steps, about a syllable's vowel
 _KEPT = 14 * RATE
-
-
-@dataclass(frozen=True)
-class Span:
-    """Seconds of the stream."""
-
-    start: float
-    end: float
-
-    @property
-    def seconds(self) -> float:
-        return self.end - self.start
 
 
 class RecentSound:

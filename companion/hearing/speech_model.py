@@ -21,7 +21,7 @@ class Opinion:
 
     margins: dict[Words, float]  # how much better each fits the sound than any other talk would
     floor: float  # no reading that is left out fits better than this
-    ceiling: float = 0.0  # the margin of the very phones that were heard; Vosk does not tell it
+    ceiling: float = 0.0  # the margin of a reading that were certain; Vosk does not tell it
 
     @property
     def best(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from companion.belief.history import Span
+from companion.base.span import Span
 from companion.events import meanings as m
 from companion.events.inputs import Voice
 from companion.rules.cards import Card, Rank, Suit

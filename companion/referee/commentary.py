@@ -51,7 +51,7 @@ class Commentary:
             twist = laid.suit if laid.twisted else None
             self._floor.tell(r.Echo(position.top.rank, position.top.suit, len(laid.cards), twist))
         said_at = (
-            max(history.at.ended, self._floor.now - thresholds.BREATH_WAIT)
+            max(history.at.end, self._floor.now - thresholds.BREATH_WAIT)
             if history.before
             else self._floor.now
         )

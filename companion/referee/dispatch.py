@@ -39,7 +39,7 @@ def press(table: Phases, spoken: Spoken) -> None:
         table.knocks.knock(spoken.at)
     elif (
         table.phase is Phase.SETUP
-        or spoken.at.began - table.finish.ended_at > thresholds.GENTLE_END
+        or spoken.at.start - table.finish.ended_at > thresholds.GENTLE_END
     ):
         table.open_setup(spoken)
 
@@ -195,7 +195,7 @@ def _after_the_end(table: Phases, move: Move, spoken: Spoken) -> Handler | None:
         case Laying() | Drawing() if table.may_resume(spoken):
             return partial(table.move_after_the_end, move, spoken)
         case m.Call(words) if (
-            lay is table.game.history and spoken.at.began - lay.at.ended <= thresholds.NEW_CALL
+            lay is table.game.history and spoken.at.start - lay.at.end <= thresholds.NEW_CALL
         ):
             return partial(_call, table, words, spoken)
         case Plain.KNOCK if table.knocks.may_reopen_the_game(spoken.at):

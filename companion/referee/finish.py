@@ -119,7 +119,7 @@ class Finish:
         if player and player not in belief.position.out and belief.seems_careful:
             is_empty = belief.leaning.in_states(hands.EMPTIED)[player] > 0.5
             if is_empty and not self._is_out_on_an_eight(player):
-                self._ask(player, spoken.at.ended + thresholds.BREATH_WAIT)
+                self._ask(player, spoken.at.end + thresholds.BREATH_WAIT)
 
     def _ask(self, player: int, at: float = inf) -> None:
         is_out = player in self._game.position.out
@@ -172,7 +172,7 @@ class Finish:
         if chance < thresholds.SURE:
             return now + thresholds.UNSURE_END_WAIT if position.over else inf
         is_by_this_card = laid_in(history) and position.layer not in was_out
-        return history.at.ended + thresholds.BREATH_WAIT if is_by_this_card else now
+        return history.at.end + thresholds.BREATH_WAIT if is_by_this_card else now
 
     def _result(self) -> list[Remark]:
         position = self._game.position

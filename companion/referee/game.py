@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
+from companion.base.span import Span
 from companion.belief.belief import Belief
-from companion.belief.history import LONG_AGO, History, Span
+from companion.belief.history import LONG_AGO, History
 from companion.events import observations as o
 from companion.events.observations import Evidence, Observation
 from companion.events.position import Position
@@ -54,7 +55,7 @@ class Game:
 
     def rewind(self, time: float) -> list[History]:
         """Takes off what was said after that time, and returns it for `replay`."""
-        later = list(takewhile(lambda link: link.at.began > time and link.before, self.history))
+        later = list(takewhile(lambda link: link.at.start > time and link.before, self.history))
         self.latest = later[-1].before if later else self.latest
         return later[::-1]
 

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import islice, takewhile
 from math import inf
 
+from companion.base.span import Span
 from companion.belief import hands
-from companion.belief.history import Span
 from companion.events import observations as o
 from companion.events import remarks as r
 from companion.events.actions import Remark, Say, SayKind, Signal
@@ -53,13 +53,13 @@ class Knocks:
 
     def continues_a_run(self, at: Span) -> bool:
         """Notes a press or "bank i bordet", and tells whether it is more of the one before."""
-        previous, self._run_ended = self._run_ended, max(self._run_ended, at.ended)
-        if at.began - previous >= thresholds.ONE_KNOCK - thresholds.ROUNDING or self._moves_since(
+        previous, self._run_ended = self._run_ended, max(self._run_ended, at.end)
+        if at.start - previous >= thresholds.ONE_KNOCK - thresholds.ROUNDING or self._moves_since(
             previous
         ):
             return False
         if self._is_pending:  # the words may have begun before the press
-            self._at = min(self._at, at.began)
+            self._at = min(self._at, at.start)
         return True
 
     def knock(self, at: Span) -> None:
@@ -68,12 +68,12 @@ class Knocks:
         if self._moves_since(self._at) >= thresholds.MOVES_WITHOUT_A_KNOCK:
             self._idle = 0
         self._floor.emit(Signal.KNOCK)
-        self._at, self._is_pending = at.began, True
+        self._at, self._is_pending = at.start, True
 
     def may_reopen_the_game(self, at: Span) -> bool:
         """The last card may have followed a silent draw, and left one that was not called."""
         history = self._game.history
-        is_soon = at.began - history.at.ended <= thresholds.KNOCK_AFTER_THE_END
+        is_soon = at.start - history.at.end <= thresholds.KNOCK_AFTER_THE_END
         if not is_soon or history.belief.seems_careful or history.position.stopped:
             return False
         exposed = history.belief.after(Evidence(o.Knocked())).chances.in_states(*hands.EXPOSED)
@@ -88,13 +88,13 @@ class Knocks:
         """A call on its own. It is judged by when it began, whenever it was made out."""
         game, evidence = self._game, Evidence(o.Called(), spoken.voice)
         if self._is_pending:
-            self.rule_if_too_late(spoken.at.began, game.belief.after(evidence).speaker)
-        beats_the_ruling = self._knocked is not None and spoken.at.began <= self._last_chance()
+            self.rule_if_too_late(spoken.at.start, game.belief.after(evidence).speaker)
+        beats_the_ruling = self._knocked is not None and spoken.at.start <= self._last_chance()
         if beats_the_ruling:
             self._unrule()
         elif self._questions.topic in _PENALTY_TOPICS and not self._is_from_another(spoken):
             return
-        later = game.rewind(spoken.at.began)
+        later = game.rewind(spoken.at.start)
         before = game.position
         game.add([evidence], spoken.at)
         if game.position == before:  # nothing for "angre" to take back
@@ -148,7 +148,7 @@ class Knocks:
             return
         last_chance = self._last_chance()
         later = game.rewind(last_chance)
-        since = takewhile(lambda link: link.at.began > self._at, game.history)
+        since = takewhile(lambda link: link.at.start > self._at, game.history)
         spared = tuple(sorted({link.position.layer or 0 for link in since if laid_in(link)} - {0}))
         knocked, at = o.Knocked(spared), Span(last_chance, last_chance)
         game.add([Evidence(knocked)], at, minor=True)
@@ -266,17 +266,17 @@ class Knocks:
     def _last_chance(self, player: int | None = None) -> float:
         """The latest that a call can begin and still save this player, or anyone."""
         recent = takewhile(
-            lambda link: link.at.ended + thresholds.CALL_GRACE > self._at, self._game.history
+            lambda link: link.at.end + thresholds.CALL_GRACE > self._at, self._game.history
         )
         graces = [
-            link.at.ended + thresholds.CALL_GRACE
+            link.at.end + thresholds.CALL_GRACE
             for link in recent
-            if laid_in(link) and link.at.began <= self._at and player in (None, link.position.layer)
+            if laid_in(link) and link.at.start <= self._at and player in (None, link.position.layer)
         ]
         return max([self._at, *graces]) + thresholds.ROUNDING
 
     def _moves_since(self, time: float) -> int:
-        since = takewhile(lambda link: link.at.began > time, self._game.latest or ())
+        since = takewhile(lambda link: link.at.start > time, self._game.latest or ())
         return sum(1 for _ in islice(filter(is_move, since), thresholds.MOVES_WITHOUT_A_KNOCK))
 
     def _rule(self, ruling: Remark) -> None:

@@ -188,7 +188,7 @@ class Phases:
         """Moves that do not fit keep the door open, in silence."""
         position, seen = self.game.position, self.game.history.last_major.observation
         was_played_out = position.out and not isinstance(seen, o.Left | o.Stopped | o.WinnerIs)
-        since = spoken.at.began - max(self.finish.ended_at, self.overheard.last_at)
+        since = spoken.at.start - max(self.finish.ended_at, self.overheard.last_at)
         return bool(was_played_out) and since <= thresholds.GENTLE_END
 
     def move_after_the_end(self, move: Laying | Drawing, spoken: Spoken) -> None:

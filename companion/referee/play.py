@@ -148,7 +148,7 @@ class Play:
             self._questions.close()
             self._judge(
                 whole,
-                replace(spoken, at=spoken.at._replace(began=link.at.began)),
+                replace(spoken, at=spoken.at._replace(start=link.at.start)),
                 was_accepted=True,
             )
         elif laying.cards[0] == top and top.suit:
@@ -169,7 +169,7 @@ class Play:
             return None
         if laying.cards[: len(laid.cards)] == laid.cards and laid.cards[-1].suit:
             return link
-        is_soon = spoken.at.began - link.at.ended <= thresholds.ONE_MORE + thresholds.ROUNDING
+        is_soon = spoken.at.start - link.at.end <= thresholds.ONE_MORE + thresholds.ROUNDING
         is_same_voice = is_soon and self._game.belief.seat_of(spoken.voice) == link.position.layer
         return link if is_soon and (spoken.continues or is_same_voice) else None
 
@@ -217,7 +217,7 @@ class Play:
         position, link = self._game.position, self._game.last_lay
         if not position.just_laid or position.suit in (None, suit):
             return position.just_laid
-        is_soon = link is not None and spoken.at.began - link.at.ended <= thresholds.RETWIST
+        is_soon = link is not None and spoken.at.start - link.at.end <= thresholds.RETWIST
         is_the_next_player = self._game.belief.seat_of(spoken.voice) == position.turn
         return position.top.rank is Rank.EIGHT and is_soon and not is_the_next_player
 
@@ -295,9 +295,7 @@ class Play:
         )
         # A call in the same breath would show that the eight is not the last card.
         waits = foul is Foul.OUT_ON_EIGHT and not spoken.tapped
-        self._questions.expect(
-            objection, spoken.at.ended + thresholds.BREATH_WAIT if waits else inf
-        )
+        self._questions.expect(objection, spoken.at.end + thresholds.BREATH_WAIT if waits else inf)
 
     def _reason(self, move: Laying | Drawing, foul: Foul) -> Remark:
         position = self._game.position

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import inf
 
-from companion.belief.history import Span
+from companion.base.span import Span
 from companion.events import remarks as r
 from companion.events.actions import Action
 from companion.events.inputs import Button, Event, Heard, Ignored, SpeechBegan, Unclear

@@ -42,15 +42,15 @@ class Overheard:
 
     @property
     def last_at(self) -> float:
-        return self.moves[-1].spoken.at.ended if self.moves else -inf
+        return self.moves[-1].spoken.at.end if self.moves else -inf
 
     def clear(self) -> None:
         self.moves = ()
 
     def in_a_rest(self, move: Laying | Drawing, spoken: Spoken) -> bool:
         """Whether two cards have now followed legally from the top."""
-        start = spoken.at.began - thresholds.WAKING_CARDS - thresholds.ROUNDING
-        if not self.moves or self.moves[0].spoken.at.ended < start:
+        start = spoken.at.start - thresholds.WAKING_CARDS - thresholds.ROUNDING
+        if not self.moves or self.moves[0].spoken.at.end < start:
             self.clear()
         first = self.moves[0].move if self.moves else None
         if isinstance(move, Drawing) or not move.cards:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from companion.belief.history import History, Span
+from companion.base.span import Span
+from companion.belief.history import History
 from companion.events import meanings as m
 from companion.events import observations as o
 from companion.events import remarks as r
@@ -70,13 +71,13 @@ class Utterances:
         table, understood = self._table, False
         moves = moves_of(meanings)
         if moves[:1] != [Plain.KNOCK]:
-            table.knocks.rule_if_too_late(spoken.at.began)
+            table.knocks.rule_if_too_late(spoken.at.start)
         taken = _Taken(meanings, spoken, table.game.latest, table.play.held, table.questions.open)
         is_in_a_game, first = table.phase in (Phase.PLAYING, Phase.OVER), len(table.floor.actions)
-        each = max((spoken.at.ended - spoken.at.began) / max(len(moves), 1), _NEXT_WORD)
+        each = max((spoken.at.end - spoken.at.start) / max(len(moves), 1), _NEXT_WORD)
         for place, move in enumerate(moves):
-            began = spoken.at.began + place * each
-            part = replace(spoken, at=Span(began, max(began, spoken.at.ended)))
+            began = spoken.at.start + place * each
+            part = replace(spoken, at=Span(began, max(began, spoken.at.end)))
             if move is not Plain.KNOCK:
                 table.knocks.rule_if_too_late(began)
             if self._is_an_opener(move, moves[place + 1 :]):
@@ -116,7 +117,7 @@ class Utterances:
         )
         table.finish.rewound()
         earlier = table.floor.take_actions()
-        whole = replace(last.spoken, at=Span(last.spoken.at.began, spoken.at.ended))
+        whole = replace(last.spoken, at=Span(last.spoken.at.start, spoken.at.end))
         understood = self._take(last.meanings + rest.meanings, whole)
         given, news = list(last.given), []
         for action in table.floor.take_actions():

@@ -9,7 +9,7 @@ from pathlib import Path
 from companion.base import durable
 from companion.base.errors import BadInput, MachineFault
 from companion.hearing import shipped
-from companion.language.announcements import SOUND_CHECK
+from companion.language.notices import SOUND_CHECK
 from companion.settings import Settings
 from companion.setup.downloads import HubFile, Unavailable, copy_from, download
 from companion.terminal.lines import print_json, print_line

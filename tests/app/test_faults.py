@@ -14,7 +14,7 @@ from companion.app import listener, live
 from companion.audio import levels, mixer, portaudio
 from companion.cli.main import main
 from companion.hearing.ear import Ear
-from companion.language import announcements as words
+from companion.language import notices as words
 from companion.referee.referee import Referee
 from tests.app.playing import TWO_PLAYERS
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from benchmarks.virtual_room import DEVICES, OLSEN, listen, wait_until
-from companion.language import announcements
+from companion.language import notices
 from tests.app.playing import TWO_PLAYERS
 
 pytestmark = pytest.mark.slow
@@ -149,7 +149,7 @@ def test_the_view_is_served_and_its_code_is_spoken(room, speeches, view_settings
     def play(printed):
         view = printed.lines[0]
         assert view["type"] == "view"
-        code = announcements.view_code(view["code"])
+        code = notices.view_code(view["code"])
         speeches.until(code)
         with pytest.raises(urllib.error.HTTPError, match="401"):
             urllib.request.build_opener(urllib.request.ProxyHandler({})).open(

@@ -2,7 +2,7 @@ from companion.app.health import Fault, Health
 from companion.app.inbox import MOST_WAITING, Inbox, Order
 from companion.events.inputs import Heard, Ignored, SpeechBegan
 from companion.events.state import Phase, Preferences, TableState
-from companion.language import announcements as words
+from companion.language import notices as words
 from companion.panel import Light
 
 MUTED = (Fault.SILENT_MICROPHONE, "only zeros")

@@ -6,7 +6,7 @@ from companion.events.inputs import Button, Heard
 from companion.events.outputs import Sentence
 from companion.events.state import Preferences, TableState
 from companion.journal.journal import Journal
-from companion.language import announcements
+from companion.language import notices
 from companion.language.parser import parse
 from companion.referee.referee import Referee
 
@@ -56,7 +56,7 @@ def test_the_address_and_the_code_are_read_out_sign_by_sign():
         "Adressen er olsen bindestrek to punktum, local kolon, åtte null åtte åtte.",
         "Koden er fire, null, sju.",
     ]
-    for shown, texts in ((view, spoken), (None, [announcements.VIEW_OFF])):
+    for shown, texts in ((view, spoken), (None, [notices.VIEW_OFF])):
         log = Log()
         Loop(Referee(Preferences()), [log], view=shown).run([said(0, "hva er koden")])
         assert [entry.text for entry in log if isinstance(entry, Sentence)][1:] == texts

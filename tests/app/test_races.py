@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from benchmarks.virtual_room import DEVICES, ENTRY, wait_until
-from companion.language import announcements as words
+from companion.language import notices as words
 from companion.voice import espeak, piper
 from tests.app.playing import TWO_PLAYERS
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from companion.audio.recordings import read_whole
-from companion.evaluation.listening import listen
 from companion.base.samples import RATE
+from companion.evaluation.listening import listen
 
 CLIPS = Path(__file__).parent / "clips"
 SHARED_SPEECH = Path(__file__).resolve().parents[3] / "shared/speech"

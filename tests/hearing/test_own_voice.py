@@ -1,4 +1,4 @@
-"""The device's own sentences, as a microphone hears them: promptly, late, in a room or not at all."""
+"""The device's own sentences, as a microphone hears them: at once, late, in a room or never."""
 
 import numpy as np
 import pytest
