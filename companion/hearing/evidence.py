@@ -19,6 +19,7 @@ _SHORT_PHONES = 8
 _MOST_PHONES = 14
 _FAR = 8.0  # a margin or a lead beyond this says no more
 _NEAR = 3.0
+_WORST_MISFIT = 20.0  # even a true reading is often further than _FAR from the very phones
 _MOVES = (m.Lay, m.LaySeveral, m.Twist, m.Draw, m.Call)
 _PLAIN_MOVES = (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
 
@@ -91,7 +92,7 @@ class Evidence:
                 margin = second.margins.get(words, second.floor)
                 clues[Clue.SECOND_MARGIN] = _bounded(margin)
                 clues[Clue.SECOND_BEHIND] = _bounded(second.best - margin)
-                clues[Clue.SECOND_MISFIT] = _bounded(second.ceiling - margin)
+                clues[Clue.SECOND_MISFIT] = min(_WORST_MISFIT, second.ceiling - margin)
                 clues[Clue.SECOND_AS_PART] = _lead(second, UNKNOWN, margin, words)
                 clues[Clue.SECOND_AS_TALK_ABOUT] = max(
                     _lead(second, rival, margin, ()) for rival in (LEAD_IN, FOLLOW_ON)
