@@ -16,7 +16,8 @@ from companion.language.vocabulary import vocabulary
 _MOST_CANDIDATES = 12
 _WITHIN = 9.0  # of the best margin
 _SHORT_PHONES = 8
-_MOST_PHONES = 14
+_MOST_PHONES = 20
+_MOST_SOUND_A_PHONE = 5.0
 _FAR = 8.0  # a margin or a lead beyond this says no more
 _NEAR = 3.0
 _WORST_MISFIT = 20.0  # even a true reading is often further than _FAR from the very phones
@@ -48,8 +49,10 @@ class Clue(StrEnum):
     FIRST_MARGIN_OF_CORE = auto()  # for what Vosk can read of a wording that is beyond it
     FIRST_AS_PART = auto()  # how near a move with other talk beside it comes
     SECOND_MARGIN = auto()
+    SECOND_MARGIN_ALONE = auto()  # again, where the wording is beyond Vosk
     SECOND_BEHIND = auto()
     SECOND_MISFIT = auto()  # how far it is behind the very phones that were heard
+    SECOND_SURPLUS_SOUND = auto()  # how much was heard for each phone of the wording
     SECOND_AS_PART = auto()
     SECOND_AS_TALK_ABOUT = auto()  # how near it comes with "sa du" or the like beside it
 
@@ -89,14 +92,7 @@ class Evidence:
                 clues[Clue.FIRST_BEHIND] = _bounded(first.best - margin)
                 clues[Clue.FIRST_AS_PART] = _lead(first, UNKNOWN, margin, words)
             if second:
-                margin = second.margins.get(words, second.floor)
-                clues[Clue.SECOND_MARGIN] = _bounded(margin)
-                clues[Clue.SECOND_BEHIND] = _bounded(second.best - margin)
-                clues[Clue.SECOND_MISFIT] = min(_WORST_MISFIT, second.ceiling - margin)
-                clues[Clue.SECOND_AS_PART] = _lead(second, UNKNOWN, margin, words)
-                clues[Clue.SECOND_AS_TALK_ABOUT] = max(
-                    _lead(second, rival, margin, ()) for rival in (LEAD_IN, FOLLOW_ON)
-                )
+                clues |= _second_clues(second, words, is_alone=Clue.BEYOND_VOSK in clues)
             candidates.append(replace(worded, clues=clues))
         return candidates
 
@@ -112,7 +108,7 @@ class Evidence:
         if reading is None or {LEAD_IN, FOLLOW_ON} & set(words):
             return None
         meanings = reading.meanings
-        phones = sum(len(next(iter(sounds_of(word)))) for word in known)
+        phones = _phones_in(known)
         looseness, kind = self._looseness(known), _kind(reading, phones)
         tails = sum(isinstance(meaning, m.Call | m.Twist) for meaning in meanings[1:])
         moves = sum(map(is_move, meanings))
@@ -139,6 +135,24 @@ class Evidence:
             state, cost = graph.arcs(state).get(word, (state, 0.0))
             total += cost
         return total + (graph.final_cost(state) or 0.0)
+
+
+def _second_clues(second: Opinion, words: Words, *, is_alone: bool) -> dict[Clue, float]:
+    margin = second.margins.get(words, second.floor)
+    sound_a_phone = 0 if UNKNOWN in words else second.ceiling / (_phones_in(words) + 1)
+    return {
+        Clue.SECOND_MARGIN: _bounded(margin),
+        Clue.SECOND_MARGIN_ALONE: _bounded(margin) * is_alone,
+        Clue.SECOND_BEHIND: _bounded(second.best - margin),
+        Clue.SECOND_MISFIT: min(_WORST_MISFIT, second.ceiling - margin),
+        Clue.SECOND_SURPLUS_SOUND: min(_MOST_SOUND_A_PHONE, sound_a_phone),
+        Clue.SECOND_AS_PART: _lead(second, UNKNOWN, margin, words),
+        Clue.SECOND_AS_TALK_ABOUT: max(_lead(second, r, margin, ()) for r in (LEAD_IN, FOLLOW_ON)),
+    }
+
+
+def _phones_in(words: Words) -> int:
+    return sum(len(next(iter(sounds_of(word)))) for word in words)
 
 
 def _bounded(margin: float) -> float:
