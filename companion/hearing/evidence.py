@@ -38,7 +38,7 @@ class Clue(StrEnum):
     PHONES = auto()  # a long phrase gathers more doubt than a short one
     LOOSENESS = auto()  # its cost in the grammar
     BEYOND_VOSK = auto()  # it is not in Vosk's graph
-    UNUSUAL = auto()  # seldom-said forms ("tre konger"), and further moves
+    UNUSUAL = auto()  # seldom-said forms ("tre konger"), further moves, and "ja" before one
     USUAL_TAIL = auto()  # a call or a twist after the card
     TALK_BEFORE = auto()
     TALK_AFTER = auto()
@@ -112,13 +112,14 @@ class Evidence:
         looseness, kind = self._looseness(known), _kind(reading, phones)
         tails = sum(isinstance(meaning, m.Call | m.Twist) for meaning in meanings[1:])
         moves = sum(map(is_move, meanings))
+        further = max(0, moves - 1 - tails) + (moves > 0 and m.Plain.YES in meanings)
         is_named = kind is Clue.INTRODUCTION or not self._names.isdisjoint(words)
         clues = {
             kind: 1,
             Clue.PHONES: min(phones, _MOST_PHONES),
             Clue.LOOSENESS: looseness,
             Clue.BEYOND_VOSK: looseness > 0 or is_named,
-            Clue.UNUSUAL: sum(map(_is_unusual, meanings)) + max(0, moves - 1 - tails),
+            Clue.UNUSUAL: sum(map(_is_unusual, meanings)) + further,
             Clue.USUAL_TAIL: tails,
         }
         if UNKNOWN in words and kind is not Clue.INTRODUCTION:
