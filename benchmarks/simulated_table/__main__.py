@@ -7,7 +7,7 @@ from collections.abc import Callable
 from benchmarks.simulated_table.game import play_games
 from benchmarks.simulated_table.habits import TABLES
 
-FIRST_REPORTED_SEED = 200_000  # the referee was tuned on seeds below 10,000
+FIRST_REPORTED_SEED = 300_000  # the referee was tuned on lower seeds
 
 Figure = Callable[[Counter[str]], str]
 

@@ -147,7 +147,9 @@ class Accounts:
             else b.account
             for b in branches
         ]
-        each, places = _survivors(children, weights @ habits.BENEFIT_OF_THE_DOUBT, most)
+        # An unlikely kind of table keeps some accounts of its own, or it could never recover.
+        regard = habits.BENEFIT_OF_THE_DOUBT / (weights.sum(0) / mass.sum() + _NEGLIGIBLE) ** 0.5
+        each, places = _survivors(children, weights @ regard, most)
         kept = np.flatnonzero((places >= 0) & (mass > 0))
         members = places[kept] == np.arange(len(each))[:, None]
         merged = members @ weights[kept]

@@ -33,13 +33,15 @@ def suspects(game: Game, spared: Collection[int]) -> Suspects:
     )
     chance = {p: max(exposed[p], as_counted[p]) for p in seats}
     asked = tuple(p for p in seats if muffled[p] > max(thresholds.WORTH_ASKING, chance[p]))
+    if any(chance[p] > thresholds.EXPLAINS_THE_KNOCK for p in seats if p not in asked):
+        asked = tuple(p for p in asked if p == position.layer)
     total = sum(chance[p] for p in seats if p not in asked)
     if total < (thresholds.WORTH_ASKING if asked else least):
         return Suspects((), (), (), asked, safe, has_cause=bool(asked))
 
     ranked = sorted((p for p in seats if p not in asked), key=lambda p: -chance[p])
     caught = tuple(p for p in ranked if chance[p] > max(least / 2, 0.02 * total) or p == ranked[0])
-    is_certain = all(exposed[p] >= thresholds.OUTRIGHT for p in caught)
+    is_certain = belief.trusts_its_counts and all(exposed[p] >= thresholds.OUTRIGHT for p in caught)
     by_the_card = sum(belief.chances.of_the_last_card(*hands.EXPOSED).values())
     if belief.seems_careful and as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
         named: tuple[Named, ...] = (Named(caught[0]),)

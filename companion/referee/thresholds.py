@@ -24,6 +24,8 @@ OUTRIGHT = 0.99
 CONDITIONAL = 0.03
 CONDITIONAL_AFTER_A_CALL = 0.06  # the call explains the knock well enough
 WORTH_ASKING = 0.2  # that a player has one card, and a mumble may have been the call
+# One player is this likely the cause of a knock: another's mumble of earlier is let be.
+EXPLAINS_THE_KNOCK = 0.35
 # Sure enough to name a seat, or to say that a player is out.
 SURE = 0.8
 # With a reason to think that a move went unheard, a seeming foul must be this likely one.

@@ -23,3 +23,9 @@ def test_a_careful_table_earns_outright_penalties():
     assert counts["winner right"] == counts["games"]
     assert counts["rightful, outright"] >= 0.8 * counts["rightful"] > 0
     assert counts["outright wrong"] == 0
+
+
+def test_a_count_that_has_shrugged_off_contradictions_punishes_nobody_outright():
+    counts = play_games(TABLES["careless"], range(1098, 1099))
+    assert counts["rightful, ordered"] > 0
+    assert counts["outright"] == 0
