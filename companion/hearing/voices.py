@@ -28,12 +28,12 @@ class Likeness:
 
     same: float = 0.25  # at this cosine a known voice is as likely as a new one
     sharpness: float = 16.0  # nats for a cosine of 1
-    few_samples: float = 0.7  # a voice with so much speech behind it has half that sharpness
+    few_samples: float = 0.35  # a voice with so much speech behind it has half that sharpness
     short_s: float = 0.4  # a print of so few seconds is half noise
     # All at one table share a microphone, a room and perhaps a family likeness. This much of the
     # mean print is taken away, so that only what differs between them counts.
     shared: float = 0.6
-    habit: float = 0.3  # how far a label that is often heard is favoured
+    habit: float = 0.5  # how far a label that is often heard is favoured
     new_from: float = 0.4  # the chance of a new voice at which it gets a label
 
 

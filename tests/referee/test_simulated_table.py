@@ -1,4 +1,4 @@
-"""A small part of the benchmark, on seeds that were neither tuned on nor reported."""
+"""A small part of the benchmark. SEEDS were neither tuned on nor reported."""
 
 import pytest
 
