@@ -79,11 +79,6 @@ class Belief:
         return bool(self.leaning.kinds[habits.CAREFUL] > 0.4)
 
     @property
-    def trusts_its_counts(self) -> bool:
-        """The plain count is sure of every hand only because it shrugs off what contradicts it."""
-        return bool(self.chances.kinds[habits.PLAIN_COUNT] < 0.1)
-
-    @property
     def knows_voices(self) -> bool:
         return bool(self.accounts.weights.sum(1) @ self.accounts.voices.blur[:, -1] < _VOICES_TELL)
 

@@ -35,7 +35,9 @@ EXPOSED = [JUST_OPEN, OPEN]
 PLAINLY_OUT = [GONE, EMPTIED_AS_CALLED, EMPTY_AS_CALLED]
 
 _DRAWN_CARD_FITS = 0.33
-_STUCK = 0.03 + 0.97 * 0.66**SIZE  # no card fits, or the player would rather draw
+# No card fits, or the player would rather draw. Where all is said, a large hand that draws is
+# a choice sooner than a miscount.
+_STUCK = np.maximum(0.03 + 0.97 * 0.66**SIZE, by_care(0.15, 0)[:, None])[..., None]
 _HAS_A_PAIR = (0.8 * (1 - 0.94 ** (SIZE - 1.0))).clip(0.01)
 _CALLS_IN_ONE_BREATH = 0.6
 _SAYS_OUT = 0.7
@@ -89,8 +91,8 @@ def _before_laying(drawn: int, limit: int) -> Floats:
         more = range(max(limit - drawn, 0) + 1)
         unsaid = sum(_each((habits.MISSED_DRAW * misses) ** n) * _grown(n) for n in more)
         return np.asarray(fits * unsaid)
-    silently = sum(fits * misses**n * _grown(n + 1) for n in range(limit)) * _STUCK[:, None]
-    return np.asarray(_grown(0) * (1 - _STUCK)[:, None] + _each(habits.SILENT_DRAWS) * silently)
+    silently = sum(fits * misses**n * _grown(n + 1) for n in range(limit)) * _STUCK
+    return np.asarray(_grown(0) * (1 - _STUCK) + _each(habits.SILENT_DRAWS) * silently)
 
 
 def _chance_of_laying(count: int) -> Floats:
@@ -140,7 +142,7 @@ def _draw(count: int, drawn: int) -> Floats:
     misses = 1 - _DRAWN_CARD_FITS
     if drawn:
         return _each(misses * (1 - habits.MISSED_DRAW)) * _grown(count)
-    return np.asarray(_each(1 - habits.SILENT_DRAWS) * _STUCK[:, None] * _grown(count))
+    return np.asarray(_each(1 - habits.SILENT_DRAWS) * _STUCK * _grown(count))
 
 
 @lru_cache(maxsize=32)
@@ -157,7 +159,7 @@ def pass_turn(said: int, unsaid: int, drawn: int) -> Change:
         silence = by_care(_BARE_PASS, habits.MISSED_DRAW.clip(0.05)) if unsaid else habits.ALWAYS
         return _change(before @ (_each(misses * silence) * _grown(unsaid)))
     silence = by_care(_BARE_PASS, habits.SILENT_DRAWS.clip(0.1))
-    return _change(_each(misses * silence) * _STUCK[:, None] * _grown(unsaid))
+    return _change(_each(misses * silence) * _STUCK * _grown(unsaid))
 
 
 def _moved(moves: dict[int, tuple[int, float | Floats]]) -> Change:

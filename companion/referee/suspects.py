@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from companion.belief import hands
+from companion.belief import habits, hands
+from companion.events.observations import Dealt
 from companion.events.remarks import Named
 from companion.referee import thresholds
 from companion.referee.game import Game
@@ -41,9 +42,10 @@ def suspects(game: Game, spared: Collection[int]) -> Suspects:
 
     ranked = sorted((p for p in seats if p not in asked), key=lambda p: -chance[p])
     caught = tuple(p for p in ranked if chance[p] > max(least / 2, 0.02 * total) or p == ranked[0])
-    is_certain = belief.trusts_its_counts and all(exposed[p] >= thresholds.OUTRIGHT for p in caught)
+    is_certain = _trusts_the_counts(game) and all(exposed[p] >= thresholds.OUTRIGHT for p in caught)
     by_the_card = sum(belief.chances.of_the_last_card(*hands.EXPOSED).values())
-    if belief.seems_careful and as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
+    says_all = belief.leaning.kinds @ habits.SAYS_ALL > 0.5
+    if says_all and as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
         named: tuple[Named, ...] = (Named(caught[0]),)
     elif len(caught) > 1 and by_the_card > 0.9 * total:
         named = (Named(None, position.top),)
@@ -52,3 +54,11 @@ def suspects(game: Game, spared: Collection[int]) -> Suspects:
     else:
         named = tuple(Named(p) for p in sorted(caught))
     return Suspects(caught, caught if is_certain else (), named, asked, safe, has_cause=total > 0.5)
+
+
+def _trusts_the_counts(game: Game) -> bool:
+    """A careless table can pass for a careful one for a while, so that takes an earlier game."""
+    *_, first = game.history
+    learned = first.observation.habits if isinstance(first.observation, Dealt) else ()
+    before, now = habits.at_the_deal(learned), game.belief.chances.kinds
+    return bool(now @ habits.SAYS_ALL < 0.5 or before @ habits.SAYS_ALL > thresholds.SURE)

@@ -42,8 +42,9 @@ def test_with_the_view_it_keeps_the_pace_of_the_recording(view_settings):
 
 @pytest.mark.slow
 def test_a_recording_is_streamed(tmp_path, capsys):
+    """Even the short one is longer than what is read ahead to choose the channel."""
     soundfile.write(tmp_path / "long.flac", np.zeros((120 * 48_000, 2), np.int16), 48_000)
-    soundfile.write(tmp_path / "short.flac", np.zeros((48_000, 2), np.int16), 48_000)
+    soundfile.write(tmp_path / "short.flac", np.zeros((20 * 48_000, 2), np.int16), 48_000)
     main(["replay", str(tmp_path / "short.flac")])  # loads the modules
     tracemalloc.start()
     main(["replay", str(tmp_path / "short.flac"), "--json"])

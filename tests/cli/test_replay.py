@@ -87,7 +87,7 @@ def test_a_transcript_needs_no_audio_library_and_saves_nothing(models_dir):
     done = olsen("replay", "-", "--json", *TWO_PLAYERS, before=report, stdin=FORGOTTEN_CALL)
     assert lines_of(done.stdout)[-1]["hands"] == [4, 5]
     assert "companion.app.loop" in done.stderr.split()
-    assert not {"numpy", "vosk", "sounddevice", "av", "rich"} & set(done.stderr.split())
+    assert not {"vosk", "sounddevice", "av", "rich"} & set(done.stderr.split())
     assert not (models_dir.parent / "state").exists()
 
 

@@ -25,7 +25,7 @@ def test_a_careful_table_earns_outright_penalties():
     assert counts["outright wrong"] == 0
 
 
-def test_a_count_that_has_shrugged_off_contradictions_punishes_nobody_outright():
+def test_a_careless_table_that_seems_careful_in_its_first_game_gets_no_outright_penalty():
     counts = play_games(TABLES["careless"], range(1098, 1099))
     assert counts["rightful, ordered"] > 0
     assert counts["outright"] == 0

@@ -294,6 +294,8 @@ def test_a_whole_game_of_three_with_no_sound_ends_right_in_the_history(tmp_path,
         page.lay("hjerter dame", "hjerter ess")
         expect(page.locator(".seat.out")).to_have_text("Ingrid ferdig")
         page.lay_several("hjerter konge", "spar konge", "ruter konge", "kløver konge")
+        expect(said).to_contain_text("Er Ola ferdig?")
+        page.tap("Ja")
         expect(page.locator("#order .name")).to_have_text(["Ingrid", "Ola", "Mormor"])
     history = subprocess.check_output([*OLSEN, "history", "--json", *saved])
     game = json.loads(history.splitlines()[0])
