@@ -27,6 +27,7 @@ class SimulatedGame:
         self.counts: Counter[str] = Counter(games=1)
         self._random, self._habits, self._cards, self._device = random, habits, cards, device
         self._out: list[int] = []
+        self._unpunished: set[int] = set()  # forgot the call, and are open until their next turn
 
     def play(self) -> Counter[str]:
         self._device.tell(m.Lay(self._cards.pile[-1]))
@@ -52,6 +53,7 @@ class SimulatedGame:
 
     def _turn(self) -> None:
         cards, habits, player = self._cards, self._habits, self._cards.turn
+        self._unpunished.discard(player)
         if self._chance(habits.misfit) and (misfit := cards.misfit()):
             self._device.hear(player, m.Lay(misfit))
         if laying := self._draw_until_able(player):
@@ -106,6 +108,8 @@ class SimulatedGame:
         elif left == 1 and not calls:
             if self._chance(habits.knocks_rightly):
                 self._knock(player, laying[-1], is_rightful=True)
+            else:
+                self._unpunished.add(player)
         elif left <= 2 and self._chance(habits.knocks_wrongly):
             self._knock(player, laying[-1], is_rightful=False)
 
@@ -119,7 +123,7 @@ class SimulatedGame:
             )
 
     def _knock(self, player: int, card: Card, is_rightful: bool) -> None:
-        """The table deals out the penalty itself, whatever the referee says."""
+        """The table punishes this player by itself, and an earlier one only when told outright."""
         self._listen()
         self._device.press()
         self._device.wait(1.0)
@@ -129,13 +133,21 @@ class SimulatedGame:
         for penalty in penalties:
             named = [who.player == player or who.laid == card for who in penalty.caught]
             if penalty.outright:
-                self.counts["outright"] += len(named)
-                self.counts["outright wrong"] += len(named) - (is_rightful and any(named))
+                earlier = self._unpunished & {who.player for who in penalty.caught}
+                right = len(earlier) + (is_rightful and any(named))
+                self.counts.update({"outright": len(named), "outright wrong": len(named) - right})
+                self._unpunished -= earlier
+                for caught in sorted(earlier):
+                    self._penalise(caught)
             if is_rightful and not is_asked and (any(named) or not named):
                 self.counts.update({"rightful, ordered": 1, "rightful, outright": penalty.outright})
         self.counts["rightful" if is_rightful else "idle knocks"] += 1
         self.counts["idle knocks, ordered"] += bool(penalties) and not is_rightful
-        for _ in range(PENALTY * is_rightful):
+        if is_rightful:
+            self._penalise(player)
+
+    def _penalise(self, player: int) -> None:
+        for _ in range(PENALTY):
             self._cards.draw(player)
 
     def _listen(self) -> list[Say]:

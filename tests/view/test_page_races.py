@@ -124,8 +124,9 @@ def test_a_call_held_up_by_the_network_carries_the_time_of_the_finger(device, sc
     device.seconds_a_tap = 0
     call = held_tap(screen, "Olsen")
     screen.wait_for_timeout(2500)
-    device.wait(2)
+    device.wait(5)
     device.phone().tap("knock")
+    device.wait(1)
     assert arrives(screen, call) == 200
     device.wait()
     assert device.state.hands[0] == 1
