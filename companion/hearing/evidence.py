@@ -1,5 +1,6 @@
 """What speaks for and against each reading of an utterance, as numbers to be weighed."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import lru_cache
@@ -17,10 +18,12 @@ _MOST_CANDIDATES = 12
 _WITHIN = 9.0  # of the best margin
 _SHORT_PHONES = 8
 _MOST_PHONES = 20
+_NAME_PHONES = 4  # of one that is not known
 _MOST_SOUND_A_PHONE = 5.0
 _FAR = 8.0  # a margin or a lead beyond this says no more
 _NEAR = 3.0
 _WORST_MISFIT = 20.0  # even a true reading is often further than _FAR from the very phones
+_REFEREE = "dommer"  # seldom said before a move, and a good fit for "hvem la" and "hva med"
 _MOVES = (m.Lay, m.LaySeveral, m.Twist, m.Draw, m.Call)
 _PLAIN_MOVES = (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
 
@@ -38,7 +41,7 @@ class Clue(StrEnum):
     PHONES = auto()  # a long phrase gathers more doubt than a short one
     LOOSENESS = auto()  # its cost in the grammar
     BEYOND_VOSK = auto()  # it is not in Vosk's graph
-    UNUSUAL = auto()  # seldom-said forms ("tre konger"), further moves, and "ja" before one
+    UNUSUAL = auto()  # seldom-said forms ("tre konger"), several moves, "ja" before one
     USUAL_TAIL = auto()  # a call or a twist after the card
     TALK_BEFORE = auto()
     TALK_AFTER = auto()
@@ -92,7 +95,7 @@ class Evidence:
                 clues[Clue.FIRST_BEHIND] = _bounded(first.best - margin)
                 clues[Clue.FIRST_AS_PART] = _lead(first, UNKNOWN, margin, words)
             if second:
-                clues |= _second_clues(second, words, is_alone=Clue.BEYOND_VOSK in clues)
+                clues |= _second_clues(second, words, clues)
             candidates.append(replace(worded, clues=clues))
         return candidates
 
@@ -112,7 +115,8 @@ class Evidence:
         looseness, kind = self._looseness(known), _kind(reading, phones)
         tails = sum(isinstance(meaning, m.Call | m.Twist) for meaning in meanings[1:])
         moves = sum(map(is_move, meanings))
-        further = max(0, moves - 1 - tails) + (moves > 0 and m.Plain.YES in meanings)
+        is_prefaced = moves > 0 and (m.Plain.YES in meanings or known[0] == _REFEREE)
+        further = (moves - tails > 1) + is_prefaced
         is_named = kind is Clue.INTRODUCTION or not self._names.isdisjoint(words)
         clues = {
             kind: 1,
@@ -138,12 +142,13 @@ class Evidence:
         return total + (graph.final_cost(state) or 0.0)
 
 
-def _second_clues(second: Opinion, words: Words, *, is_alone: bool) -> dict[Clue, float]:
+def _second_clues(second: Opinion, words: Words, so_far: Container[Clue]) -> dict[Clue, float]:
     margin = second.margins.get(words, second.floor)
-    sound_a_phone = 0 if UNKNOWN in words else second.ceiling / (_phones_in(words) + 1)
+    is_beside_talk = UNKNOWN in words and Clue.INTRODUCTION not in so_far
+    sound_a_phone = 0 if is_beside_talk else second.ceiling / (_phones_in(words) + 1)
     return {
         Clue.SECOND_MARGIN: _bounded(margin),
-        Clue.SECOND_MARGIN_ALONE: _bounded(margin) * is_alone,
+        Clue.SECOND_MARGIN_ALONE: _bounded(margin) * (Clue.BEYOND_VOSK in so_far),
         Clue.SECOND_BEHIND: _bounded(second.best - margin),
         Clue.SECOND_MISFIT: min(_WORST_MISFIT, second.ceiling - margin),
         Clue.SECOND_SURPLUS_SOUND: min(_MOST_SOUND_A_PHONE, sound_a_phone),
@@ -153,7 +158,7 @@ def _second_clues(second: Opinion, words: Words, *, is_alone: bool) -> dict[Clue
 
 
 def _phones_in(words: Words) -> int:
-    return sum(len(next(iter(sounds_of(word)))) for word in words)
+    return sum(_NAME_PHONES if w == UNKNOWN else len(next(iter(sounds_of(w)))) for w in words)
 
 
 def _bounded(margin: float) -> float:

@@ -19,6 +19,7 @@ _UNCLEAR_BAND = 2.0  # a move that falls short by less is "not made out" instead
 # A question makes its answer likely. "Ja" and a suit are often awaited while the table chats.
 _CREDIT_WHEN_ASKED = {m.Asked.RANK: 7.0, m.Asked.NUMBER: 7.0}
 _CREDIT_FOR_OTHER_ANSWERS = 2.5
+_CREDIT_AT_A_ROLL_CALL = 3.0  # the weights are fitted on lines of which few are introductions
 
 
 class Outcome(Enum):
@@ -77,7 +78,7 @@ def _score(candidate: Candidate, weights: Weights, asked: m.Asked | None) -> flo
     reading = candidate.reading
     if asked and reading.is_bare_answer and asked in map(m.answers, reading.meanings):
         score += _CREDIT_WHEN_ASKED.get(asked, _CREDIT_FOR_OTHER_ANSWERS)
-    return score
+    return score + _CREDIT_AT_A_ROLL_CALL * (Clue.INTRODUCTION in candidate.clues)
 
 
 def cards_in(reading: Reading) -> list[m.Lay]:

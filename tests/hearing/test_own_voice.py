@@ -46,7 +46,7 @@ def test_a_player_may_repeat_the_card_that_it_named(ear):
     own, card = sentence(), said("ruter ti")
     wave = sound(ear, own, SENTENCE, 0.05)
     wave[int((BEGINS + 0.4) * RATE) + len(own) :][: len(card)] += card
-    assert meanings(ear, wave) == ["card:ruter 10"]
+    assert [heard.readings[0].text for heard in events(ear, wave, Heard)] == ["ruter ti"]
 
 
 def test_a_sentence_that_was_cut_short_no_longer_explains_anything(ear):
