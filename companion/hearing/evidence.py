@@ -85,6 +85,8 @@ class Evidence:
             if not (worded := self._worded(words)):
                 continue
             clues = dict(worded.clues)
+            if not second and Clue.TALK_BEFORE in clues and Clue.LAID_BESIDE_TALK not in clues:
+                continue  # Vosk cannot tell "hvem la" from any other words
             if second and Clue.BEYOND_VOSK in clues:
                 core = by_meaning.get(worded.reading.meanings, first.floor)
                 clues[Clue.FIRST_MARGIN_OF_CORE] = _bounded(core)

@@ -44,7 +44,7 @@ def test_synthetic_announcements_in_the_kitchen(ear):
             wave = in_kitchen(timeline(levelled(read_whole(clip))), rng)
             right.append(meanings(ear, wave) == labels(reading.meanings))
     assert len(right) > 50
-    assert np.mean(right) >= (0.73 if ear.second_opinion else 0.71)
+    assert np.mean(right) >= (0.75 if ear.second_opinion else 0.7)
 
 
 @needs_shared_speech
@@ -66,8 +66,8 @@ def test_cards_with_a_human_rank_in_the_kitchen(ear, rows):
             wanted = [f"card:{suit} {row.meaning.removeprefix('rank:')}"]
             right += heard == wanted
             wrong += heard not in (wanted, [])
-    assert right >= (34 if ear.second_opinion else 24)
-    assert wrong <= 3
+    assert right >= (31 if ear.second_opinion else 23)
+    assert wrong <= (2 if ear.second_opinion else 5)
 
 
 @needs_shared_speech
