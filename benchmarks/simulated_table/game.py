@@ -175,7 +175,7 @@ class SimulatedGame:
             device.tell(Plain.YES)
         device.take_said()
         self.counts["winners named"] += 1
-        self.counts["winner right"] += bool(device.result) and device.result.out[:1] == (winner,)
+        self.counts["winner right"] += bool(device.result and device.result.out[:1] == (winner,))
 
 
 def play_evening(habits: Habits, seed: int, spread: float) -> Iterator[tuple[Counter[str], Device]]:

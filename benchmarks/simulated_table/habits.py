@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from random import Random
+from typing import Any
 
 
 class Speakers(StrEnum):
@@ -39,7 +40,7 @@ class Habits:
 
     def varied(self, random: Random, spread: float) -> "Habits":
         """One table's own habits. How often a voice is wrong stays as stated."""
-        changes = {}
+        changes: dict[str, Any] = {}
         for field in fields(self):
             chance = getattr(self, field.name)
             if isinstance(chance, float) and field.name != "wrong_voice":

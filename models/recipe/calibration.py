@@ -83,7 +83,8 @@ def examples(
     for number, (clip, meanings) in enumerate(said):
         scene = held_out.alone(clip, np.random.default_rng(number))
         spoken_s = np.flatnonzero(scene.speaking)[[0, -1]] / 100
-        yield from _heard(interpreter, scene.wave / 32768, clip.source, meanings, *spoken_s)
+        wave = scene.wave / np.float32(32768)
+        yield from _heard(interpreter, wave, clip.source, meanings, *spoken_s)
 
 
 def _meanings(clip: Clip) -> tuple[Meaning, ...]:

@@ -86,7 +86,8 @@ def seats(rng: np.random.Generator, count: int, places: int, reflections: int) -
 
 def from_seat(wave: Wave, seat: Sequence[Wave], rng: np.random.Generator) -> Wave:
     """Longer than `wave` by the room's ring."""
-    return levelled(signal.fftconvolve(wave, seat[rng.integers(len(seat))]).astype(np.float32))
+    place = seat[int(rng.integers(len(seat)))]
+    return levelled(signal.fftconvolve(wave, place).astype(np.float32))
 
 
 def save(path: Path, wave: Wave) -> Path:

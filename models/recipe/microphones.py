@@ -20,7 +20,7 @@ def with_faults(wave: Wave, rng: Rng) -> Wave:
 def _gated(wave: Wave, rng: Rng) -> Wave:
     """Exact zeros between words, and the first sound of each phrase cut off."""
     power = frame_power(wave)
-    loud = power > max(10 ** rng.uniform(-2.2, -1.2), 2 * np.quantile(power, 0.1))
+    loud = power > max(10 ** rng.uniform(-2.2, -1.2), 2 * float(np.quantile(power, 0.1)))
     held = _lately(loud, int(rng.integers(12, 35))) > 0
     late = int(rng.integers(1, 8))
     return _scaled(wave, _lately(held, late) == late)

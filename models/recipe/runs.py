@@ -55,7 +55,7 @@ def _batch(
     scenes: Scenes,
     rng: Rng,
 ) -> features.Batch:
-    shape = shapes[rng.integers(len(shapes))]
+    shape = shapes[int(rng.integers(len(shapes)))]
     return features.make_batch(scenes, front_end, shape, longest_gap_s, rng)
 
 

@@ -103,7 +103,7 @@ class _Batches:
 
 class _Learner:
     def __init__(self, classes: int) -> None:
-        self.network = Network().to(DEVICE, memory_format=torch.channels_last)
+        self.network = Network().to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._centres = nn.Parameter(torch.randn(classes, SIZE, device=DEVICE) * 0.02)
         weights = list(self.network.parameters())
         is_matrix = [w.ndim > 1 and min(w.flatten(1).shape) >= 16 for w in weights]

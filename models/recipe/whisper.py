@@ -41,7 +41,8 @@ class _Block(nn.Module):
     def forward(self, frames: Tensor) -> Tensor:
         frames = frames + self.self_attn(self.self_attn_layer_norm(frames))
         added: Tensor = self.fc2(functional.gelu(self.fc1(self.final_layer_norm(frames))))
-        return frames + added
+        summed: Tensor = frames + added
+        return summed
 
 
 class Encoder(nn.Module):

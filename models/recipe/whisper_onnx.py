@@ -59,7 +59,7 @@ class _Writer:
         frames = self._op("Relu", self._linear(frames, "hidden.affine"))
         logits = self._linear(self._standardised(frames, "hidden.norm"), "output")
         self._nodes.append(helper.make_node("LogSoftmax", [logits], ["phones"], axis=2))
-        shape = [1, "frames", self._network.bands]
+        shape: list[int | str] = [1, "frames", self._network.bands]
         graph = helper.make_graph(
             self._nodes,
             "second-opinion",
