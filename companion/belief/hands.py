@@ -37,7 +37,7 @@ PLAINLY_OUT = [GONE, EMPTIED_AS_CALLED, EMPTY_AS_CALLED]
 _DRAWN_CARD_FITS = 0.33
 # No card fits, or the player would rather draw. Where all is said, a large hand that draws is
 # a choice sooner than a miscount.
-_STUCK = np.maximum(0.03 + 0.97 * 0.66**SIZE, by_care(0.15, 0)[:, None])[..., None]
+_STUCK = np.maximum(0.03 + 0.97 * 0.66**SIZE, by_care(0.1, 0)[:, None])[..., None]
 _HAS_A_PAIR = (0.8 * (1 - 0.94 ** (SIZE - 1.0))).clip(0.01)
 _CALLS_IN_ONE_BREATH = 0.6
 _SAYS_OUT = 0.7
