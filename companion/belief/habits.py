@@ -62,6 +62,11 @@ def by_care(says_all: float, otherwise: float | Floats) -> Floats:
     return np.where(SAYS_ALL, says_all, otherwise)
 
 
+def says_all(chances: Floats) -> float:
+    """The chance of a table that leaves nothing unsaid, from that of each kind."""
+    return float(chances @ SAYS_ALL)
+
+
 def named(chances: Floats) -> Habits:
     return tuple(zip(KINDS, chances.round(5).tolist(), strict=True))
 

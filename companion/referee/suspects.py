@@ -42,9 +42,9 @@ def suspects(game: Game, spared: Collection[int]) -> Suspects:
 
     ranked = sorted((p for p in seats if p not in asked), key=lambda p: -chance[p])
     caught = tuple(p for p in ranked if chance[p] > max(least / 2, 0.02 * total) or p == ranked[0])
-    is_certain = _trusts_the_counts(game) and all(exposed[p] >= thresholds.OUTRIGHT for p in caught)
+    is_certain = all(exposed[p] >= thresholds.OUTRIGHT for p in caught) and _trusts_the_counts(game)
     by_the_card = sum(belief.chances.of_the_last_card(*hands.EXPOSED).values())
-    says_all = belief.leaning.kinds @ habits.SAYS_ALL > 0.5
+    says_all = habits.says_all(belief.leaning.kinds) > 0.5
     if says_all and as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
         named: tuple[Named, ...] = (Named(caught[0]),)
     elif len(caught) > 1 and by_the_card > 0.9 * total:
@@ -58,7 +58,8 @@ def suspects(game: Game, spared: Collection[int]) -> Suspects:
 
 def _trusts_the_counts(game: Game) -> bool:
     """A careless table can pass for a careful one for a while, so that takes an earlier game."""
+    if habits.says_all(game.belief.chances.kinds) < 0.5:
+        return True
     *_, first = game.history
     learned = first.observation.habits if isinstance(first.observation, Dealt) else ()
-    before, now = habits.at_the_deal(learned), game.belief.chances.kinds
-    return bool(now @ habits.SAYS_ALL < 0.5 or before @ habits.SAYS_ALL > thresholds.SURE)
+    return habits.says_all(habits.at_the_deal(learned)) > thresholds.SURE
