@@ -167,4 +167,4 @@ def _nearest_to_espeak(text: str) -> str:
 
 
 # How each speaks, and the share of game phrases in its lines. Kokoro's time is the dearest.
-_SYNTHESISERS = {"kokoro": (_kokoro, 0.8), "piper": (_piper, 0.55), "espeak": (_espeak, 0.5)}
+_SYNTHESISERS = {"kokoro": (_kokoro, 0.72), "piper": (_piper, 0.55), "espeak": (_espeak, 0.5)}

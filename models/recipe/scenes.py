@@ -26,7 +26,7 @@ CORPUS_SHARES = {
     "tuxpaint": 0.16,
     "asterisk": 0.04,
     "klettres": 0.04,
-    "kokoro": 0.36,
+    "kokoro": 0.48,
     "piper": 0.07,
     "espeak": 0.07,
 }

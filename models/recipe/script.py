@@ -16,19 +16,19 @@ from models.recipe.phonemiser import to_ipa
 
 # How often each part of phrases.toml is said, roughly as a game needs them told apart.
 _GAME_SHARES = {
-    "{suit} {rank}": 30,
+    "{suit} {rank}": 22,
     "{suit} {rank} (olsen | ett kort igjen | vrir til {suit} | og {suit} {rank})": 7,
-    "(<opener> | <i-lay>) {suit} {rank} | {suit} {rank} <tail>": 8,
-    "olsen": 7,
+    "(<opener> | <i-lay>) {suit} {rank} | {suit} {rank} <tail>": 10,
+    "olsen": 5,
     "ett kort (igjen|igjen|att)": 3,
     "pass | trekker | jeg trekker | pass | trekker | bank i bordet | ferdig | ja | nei | jo": 12,
-    "angre | angre | pause | gjenta | nytt spill | fortsett | hjelp | {few} {ranks}": 5,
+    "angre | angre | pause | gjenta | nytt spill | fortsett | hjelp | {few} {ranks}": 7,
     "{rank} | {rank} | {number} | {suit}": 7,
-    "<move>": 8,
-    "<alone>": 7,
-    "jeg heter {first_name}": 3,
+    "<move> | <move> | <opener> <move> | <move> <tail>": 12,
+    "<alone>": 10,
+    "(jeg heter | <i-am-called>) {first_name} | {first_name}": 10,
 }
-_TALK_ABOUT_A_MOVE = "{suit} {rank} | {suit} {rank} | {suit} {rank} | olsen | pass | ett kort igjen"
+_TALK_ABOUT_A_MOVE = "{suit} {rank} | {suit} {rank} | {suit} {rank} | olsen | <move>"
 _LOOSE_SHARE = 0.3
 _SAYINGS = Path(__file__).resolve().parents[2] / "tests/language/sayings.tsv"
 _RETROFLEX = {"t": "ʈ", "d": "ɖ", "n": "ɳ", "s": "ʂ"}
@@ -94,7 +94,7 @@ def training_line(share: Path, game_share: float, rng: random.Random) -> Line:
     if rng.random() < game_share:
         (text,) = rng.choices(list(_GAME_SHARES), list(_GAME_SHARES.values()))
         return pronounce(" ".join(sample_words(patterns.read_pattern(text), rng)), rng)
-    if rng.random() < 0.35:
+    if rng.random() < 0.5:
         move, talk = sample_words(patterns.read_pattern(_TALK_ABOUT_A_MOVE), rng), vocabulary().talk
         is_before = rng.random() < 0.7
         beside = rng.choice(talk["before" if is_before else "after"])
