@@ -97,7 +97,7 @@ class Belief:
         as_said = self.accounts.weighed(habits.by_care(1, 0))
         now = as_said if self.seems_careful else self._before_a_word(ways)
         asked = now.branched(ways.abandoned)
-        return Chances(asked[0]).of(lambda a: a.over) if asked else 0.0
+        return Chances(asked[0]).over if asked else 0.0
 
     def seat_of(self, voice: Voice) -> int | None:
         """If the voice is one seat's alone."""
@@ -193,6 +193,8 @@ class Belief:
                 return _merged(now.changed(hands.PARDON, players))
             case o.Unanswered():
                 return _merged(now.changed(hands.unruled_penalty(self.rules.knock_penalty)))
+            case o.Lull():
+                return by(now.settled(), ways.lull)
             case o.NotOver():
                 return by(now, ways.revived)
             case o.NotConfirmed():

@@ -22,6 +22,7 @@ T = TypeVar("T", bound=Hashable)
 _OUT_ON_A_SIGN = 0.35  # "ferdig", or the card that was called for
 _OUT_BY_SILENCE = 0.8
 _STILL_OUT = 0.3
+_ONE_RESULT = 0.7  # among the accounts that are over: a wrong winner is worse than none
 _NEW_TOP = 0.8
 
 _EVERY_STATE = np.eye(hands.STATES)
@@ -38,6 +39,10 @@ class Chances:
     @property
     def kinds(self) -> Floats:
         return np.asarray(self._weights.sum(0))
+
+    @property
+    def over(self) -> float:
+        return self.of(lambda a: a.over)
 
     @cached_property
     def _hands_by_account(self) -> Floats:
@@ -77,7 +82,7 @@ class Chances:
     def position(self, before: Position, rules: HouseRules, of_turn: "Chances") -> Position:
         """`before` gives the pile as heard, and who has been shown as out."""
         left = self._accounts.each[0].left
-        out, over = self._out(before, left, rules)
+        out, over = of_turn._out(before, left, rules)
         gone = out + left
         sizes = self.hands @ _BY_SIZE[:, 1:]
         sizes[:, 0] += self.hands @ _BY_SIZE[:, 0]  # a hand keeps one card until its holder is out
@@ -129,9 +134,10 @@ class Chances:
             )
         ]
         ending, _ = self.likeliest(lambda a: a.out if a.over else None)
-        ended = self.of(lambda a: a.over)
+        ended = self.over
         seems_over = is_over(len(before.hands), out, left, rules)
-        if ending is not None:
+        _, agreed = self.likeliest(lambda a: (a.out[:1], frozenset(a.out)) if a.over else None)
+        if ending is not None and agreed > _ONE_RESULT * ended:
             was_signalled = not ending or ending[-1] in out
             if ended > (_STILL_OUT if seems_over else 0.5) and (seems_over or was_signalled):
                 return ending, True

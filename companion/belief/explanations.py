@@ -35,6 +35,7 @@ _STRAY_CALL = by_care(2e-6, 1e-5 + 0.02 * habits.INVENTED)
 _STRAY_OUT = by_care(1e-3, 3e-4 + 0.1 * habits.INVENTED)
 _IDLE_KNOCK = by_care(0.03, 0.012)
 _ABANDONED = 0.005  # against a game that is over
+_LULL_IN_PLAY = 0.025  # the same
 
 
 Explain = Callable[[Account], Iterator[Branch]]
@@ -159,6 +160,9 @@ class Explainer:
 
     def abandoned(self, a: Account) -> Iterator[Branch]:
         yield Branch(a, ALWAYS * (1 if a.over else 20 * _ABANDONED if a.out else _ABANDONED))
+
+    def lull(self, a: Account) -> Iterator[Branch]:
+        yield Branch(a, ALWAYS * (1 if a.over else _LULL_IN_PLAY))
 
     def top_is(self, seen: o.TopIs) -> Explain:
         """Either the last card was misheard, or a later one went unheard."""

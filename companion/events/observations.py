@@ -105,6 +105,11 @@ class Unanswered:
 
 
 @dataclass(frozen=True)
+class Lull:
+    """No move has come for longer than this table ever takes."""
+
+
+@dataclass(frozen=True)
 class NotOver:
     """The table is playing on."""
 
@@ -164,6 +169,7 @@ Observation = (
     | Penalised
     | Pardoned
     | Unanswered
+    | Lull
     | NotOver
     | TopIs
     | SuitIs

@@ -26,6 +26,7 @@ _KINDS: dict[str, type] = {
     "called": o.Called,
     "claimed-out": o.ClaimedOut,
     "not-confirmed": o.NotConfirmed,
+    "lull": o.Lull,
     "not-over": o.NotOver,
     "knocked": o.Knocked,
     "penalised": o.Penalised,

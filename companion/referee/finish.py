@@ -17,7 +17,7 @@ from companion.referee.game import Game, laid_in
 from companion.referee.questions import Question, Questions, Topic
 from companion.rules.cards import Rank
 
-_SAID_OUTRIGHT = (o.ClaimedOut, o.CountIs, o.WinnerIs, o.Left)
+_NEED_NO_WAIT = (o.ClaimedOut, o.CountIs, o.WinnerIs, o.Left, o.Lull)
 
 
 class Finish:
@@ -165,7 +165,7 @@ class Finish:
     def _when_to_tell(self, history: History, was_out: tuple[int, ...]) -> float:
         """News that is only probable waits, since the players can see their own hands."""
         position, now = history.position, self._floor.now
-        if isinstance(history.observation, _SAID_OUTRIGHT):
+        if isinstance(history.observation, _NEED_NO_WAIT):
             return now
         untold = [p for p in position.out if p not in self._told]
         chance = history.belief.leaning.of(lambda a: all(p in a.out for p in untold))

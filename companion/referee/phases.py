@@ -20,6 +20,7 @@ from companion.referee.finish import Finish
 from companion.referee.floor import Floor
 from companion.referee.game import Game
 from companion.referee.knock import Knocks
+from companion.referee.lulls import Lulls
 from companion.referee.play import Play
 from companion.referee.questions import Answer, Question, Questions, Topic
 from companion.referee.repairs import Repairs
@@ -28,6 +29,7 @@ from companion.referee.setup import Setup
 from companion.rules.cards import Card
 
 _CHANGE_NO_HAND = (o.SuitIs, o.TopIs, o.Stopped)
+_LET_PLAY_GO_ON = (None, Topic.WENT_OUT, Topic.IS_OUT, Topic.NO_CAUSE)
 
 
 class Timed(Protocol):
@@ -51,6 +53,7 @@ class Phases:
         self.repairs = Repairs(game, floor, self.questions, self.play, self.finish)
         self.commentary = Commentary(game, floor, self.play, self.choices)
         self.setup = Setup(game, floor, self.evening, self.choices)
+        self.lulls = Lulls(game, floor, self._ask_who_won)
         self.rest = Rest(floor)
         self.overheard = Overheard(self.play)
         self.started_at = 0.0
@@ -62,6 +65,7 @@ class Phases:
             self.questions,
             self.commentary,
             self.knocks,
+            self.lulls,
             self.setup,
             self,
             self.evening,
@@ -149,6 +153,8 @@ class Phases:
         self.evening.review()
         self.commentary.review()
         self.finish.review()
+        is_held_up = self.knocks.is_pending or self.questions.topic not in _LET_PLAY_GO_ON
+        self.lulls.review(self.phase is Phase.PLAYING and not is_held_up)
 
     def turn_up(self, card: Card) -> None:
         if self.setup.turn_up(card):
@@ -189,7 +195,9 @@ class Phases:
         position, seen = self.game.position, self.game.history.last_major.observation
         was_played_out = position.out and not isinstance(seen, o.Left | o.Stopped | o.WinnerIs)
         since = spoken.at.start - max(self.finish.ended_at, self.overheard.last_at)
-        return bool(was_played_out) and since <= thresholds.GENTLE_END
+        is_guessed = isinstance(self.game.history.observation, o.Lull)
+        wait = thresholds.REST_AFTER if is_guessed else thresholds.GENTLE_END
+        return bool(was_played_out) and since <= wait
 
     def move_after_the_end(self, move: Laying | Drawing, spoken: Spoken) -> None:
         if self.overheard.after_the_end(move, spoken):
@@ -290,6 +298,10 @@ class Phases:
             )
         else:
             self.questions.ask(question, Question(Topic.LEAVING, yes, no))
+
+    def _ask_who_won(self) -> None:
+        credit = partial(self._credit, lambda _: None)
+        self.questions.ask(r.Fixed.WHO_WON, Question(Topic.WHO_WON, named=credit))
 
     def _stop(self, then: Answer, spoken: Spoken) -> None:
         position = self.game.position

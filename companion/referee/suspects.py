@@ -44,7 +44,7 @@ def suspects(game: Game, spared: Collection[int]) -> Suspects:
     caught = tuple(p for p in ranked if chance[p] > max(least / 2, 0.02 * total) or p == ranked[0])
     is_certain = all(exposed[p] >= thresholds.OUTRIGHT for p in caught) and _trusts_the_counts(game)
     by_the_card = sum(belief.chances.of_the_last_card(*hands.EXPOSED).values())
-    says_all = habits.says_all(belief.leaning.kinds) > 0.5
+    says_all = habits.says_all(belief.leaning.kinds) > 0.5 and not belief.knows_voices
     if says_all and as_counted[caught[0]] > 0.95 * sum(as_counted[p] for p in ranked):
         named: tuple[Named, ...] = (Named(caught[0]),)
     elif len(caught) > 1 and by_the_card > 0.9 * total:

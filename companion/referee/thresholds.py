@@ -42,6 +42,11 @@ SUIT_WAIT = 4.0
 BREATH_WAIT = 1.5
 # An end that is only probable is held back this long, for a knock or a move to disprove.
 UNSURE_END_WAIT = 4.5
+# A lull is this many times the pause that nine in ten of the latest steps came within,
+LULL = 1.5
+PACE_STEPS = range(10, 60)
+# and is waited for from this chance that the last card has been laid.
+MAY_BE_OVER = 0.05
 # Later than this, a twist after an eight that has its suit is the next player's eight.
 RETWIST = 8.0
 # A player who seemed to go out can still call for this long.
