@@ -205,8 +205,8 @@ class Scenes:
             add(loud, -5, 10)
         elif rng.random() < 0.7:
             add(loud, 5, 18)
-        if rng.random() < 0.2:
-            add(banks.hiss, 6, 24)
+        if rng.random() < 0.28:
+            add(banks.hiss, 6, 20)
         if rng.random() < 0.1:
             beep = noises.beep(rng)[: len(wave) - 1]
             start = rng.integers(len(wave) - len(beep))
