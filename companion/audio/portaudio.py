@@ -52,11 +52,14 @@ class Stream:
         self.has_run = False
         self._callback = callback
         self._called = self._due = time.monotonic()
-        kind = library().InputStream if choice.direction == "input" else library().OutputStream
-        self._raw = kind(
-            device=choice.device.index,
-            samplerate=rate,
-            channels=channels,
+        sounddevice, is_input = library(), choice.direction == "input"
+        wanted = {"device": choice.device.index, "samplerate": rate, "channels": channels}
+        # An open that fails while another stream runs can crash PortAudio, whose threads share
+        # one error code. A check that fails is harmless.
+        check = sounddevice.check_input_settings if is_input else sounddevice.check_output_settings
+        check(**wanted, dtype="float32")
+        self._raw = (sounddevice.InputStream if is_input else sounddevice.OutputStream)(
+            **wanted,
             blocksize=rate // BLOCKS_A_SECOND,
             latency=0.08,
             dtype="float32",
