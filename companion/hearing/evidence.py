@@ -37,6 +37,7 @@ class Clue(StrEnum):
     SHORT_COMMAND = auto()
     ANSWER = auto()  # a bare "ja", "fem" or "ruter"
     INTRODUCTION = auto()
+    NEW_NAME = auto()  # an introduction by none of the known names
     # The wording.
     PHONES = auto()  # a long phrase gathers more doubt than a short one
     LOOSENESS = auto()  # its cost in the grammar
@@ -53,6 +54,8 @@ class Clue(StrEnum):
     FIRST_AS_PART = auto()  # how near a move with other talk beside it comes
     SECOND_MARGIN = auto()
     SECOND_MARGIN_ALONE = auto()  # again, where the wording is beyond Vosk
+    SECOND_MARGIN_A_PHONE = auto()
+    SECOND_BEST = auto()
     SECOND_BEHIND = auto()
     SECOND_MISFIT = auto()  # how far it is behind the very phones that were heard
     SECOND_SURPLUS_SOUND = auto()  # how much was heard for each phone of the wording
@@ -127,6 +130,7 @@ class Evidence:
             Clue.BEYOND_VOSK: looseness > 0 or is_named,
             Clue.UNUSUAL: sum(map(_is_unusual, meanings)) + further,
             Clue.USUAL_TAIL: tails,
+            Clue.NEW_NAME: kind is Clue.INTRODUCTION and UNKNOWN in words,
         }
         if UNKNOWN in words and kind is not Clue.INTRODUCTION:
             if kind is not Clue.CARD:  # too much talk holds "pass" or "Olsen"
@@ -151,6 +155,8 @@ def _second_clues(second: Opinion, words: Words, so_far: Container[Clue]) -> dic
     return {
         Clue.SECOND_MARGIN: _bounded(margin),
         Clue.SECOND_MARGIN_ALONE: _bounded(margin) * (Clue.BEYOND_VOSK in so_far),
+        Clue.SECOND_MARGIN_A_PHONE: max(-2, min(2, margin / _phones_in(words))),
+        Clue.SECOND_BEST: float(margin == second.best),
         Clue.SECOND_BEHIND: _bounded(second.best - margin),
         Clue.SECOND_MISFIT: min(_WORST_MISFIT, second.ceiling - margin),
         Clue.SECOND_SURPLUS_SOUND: min(_MOST_SOUND_A_PHONE, sound_a_phone),

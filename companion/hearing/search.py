@@ -25,9 +25,13 @@ LEAD_IN, FOLLOW_ON = "[before]", "[after]"
 
 _WIDTH = 28
 _WIDTH_AFTER_TALK = 10
+_WIDTH_FOR_NAMES = 60
+# In noise the network is too sure of itself, and drops faint phones: "fire" becomes "ti".
+_SOFTER = 1.25
+_BLANK_COST = 1.0
 _SHORTEST_TALK = 2  # frames with a phone
-_BEAM = exp(-11)
-_FAINTEST_PHONE = exp(-10)
+_BEAM = exp(-10)
+_FAINTEST_PHONE = exp(-8)
 _MOST_PHONES = 9  # that are tried in one frame
 _HOPELESS = exp(-22)  # relative to talk
 _UNLISTED_BEHIND = 8.0
@@ -78,34 +82,47 @@ class Search:
         if self._places > _MOST_PLACES:
             self._roots, self._places = {}, 0
             del self._grammar.full_graph
+        log_probs = log_probs / _SOFTER
+        log_probs[:, : PHONES.start] -= _BLANK_COST
+        log_probs -= np.logaddexp.reduce(log_probs, axis=1, keepdims=True)
         rest = np.logaddexp(log_probs[:, SILENCE], log_probs[:, BLANK])
         talk = np.maximum(rest, log_probs[:, PHONES.start :].max(axis=1) - TALK_COST)
         odds = np.exp(log_probs - talk[:, None], dtype=np.float64)
         likeliest = np.argsort(-odds[:, PHONES.start :])[:, :_MOST_PHONES] + PHONES.start
         spoken = np.cumsum(talk > rest).tolist()  # frames with a phone, so far
         beside, totals = exp(-BESIDE_COST), dict[Words, float]()
-        # Two beams, or fresh starts after talk would crowd out a phrase that fits poorly.
+        # Three beams, or fresh starts after talk and the many names would crowd out the rest.
         whole: _Beam = {} if only_after_talk else {((), self._root(0)): [1.0, 0.0]}
         later: _Beam = {}
+        named: _Beam = {}
         after_talk = ((UNKNOWN,), self._root(self._grammar.full_graph.before_a_move))
         for frame, phones, so_far in zip(odds.tolist(), likeliest.tolist(), spoken, strict=True):
             phones = [phone for phone in phones if frame[phone] > _FAINTEST_PHONE]
             whole = self._advance(whole, frame, phones, _WIDTH)
             later = self._advance(later, frame, phones, _WIDTH_AFTER_TALK)
+            named = self._advance(named, frame, phones, _WIDTH_FOR_NAMES)
+            if self._roll_call:
+                self._move_names(whole, named)
             if so_far >= _SHORTEST_TALK:
                 later[after_talk] = [beside, 0.0]
             if spoken[-1] - so_far >= _SHORTEST_TALK:
-                for words, state, total in _finished(whole | later):
+                for words, state, total in _finished(whole | later | named):
                     if total > 1 and self._talk_may_follow(state):
                         cut = (*words, UNKNOWN)
                         totals[cut] = max(totals.get(cut, 0), total * beside)
-        for words, state, total in _finished(whole | later):
+        for words, state, total in _finished(whole | later | named):
             cost = 0 if state == _END else self._grammar.full_graph.final_cost(state)
             if cost is not None:
                 totals[words] = max(totals.get(words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
         floor = max(margins.values(), default=log(_HOPELESS)) - _UNLISTED_BEHIND
         return Opinion(margins, floor, ceiling=-float(talk.sum()))
+
+    def _move_names(self, source: _Beam, named: _Beam) -> None:
+        before_a_name = self._grammar.full_graph.before_a_name
+        for prefix in [p for p in source if p[1].state != _END and before_a_name(p[1].state)]:
+            both = zip(source.pop(prefix), named.get(prefix, (0, 0)), strict=True)
+            named[prefix] = [sum(odds) for odds in both]
 
     def _talk_may_follow(self, state: int) -> bool:
         graph = self._grammar.full_graph

@@ -45,6 +45,7 @@ _TOGETHER: Weights = _ALONE | {
     Clue.SECOND_MARGIN: 0.4,
     Clue.SECOND_BEHIND: -0.3,
     Clue.SECOND_AS_TALK_ABOUT: -0.4,
+    Clue.NEW_NAME: -1,
 }
 _PULL = 1.0
 

@@ -40,7 +40,7 @@ from models.recipe.synthesis import KOKORO_TEST_VOICES
 _SPLICE_VOICES = VOICES[:6]
 _TALK_FILES = {"calibration": 2, "report": 7}  # of five minutes, at most, for each speaker
 _COMMANDS = "angre,ferdig,pause,gjenta,nytt spill,bank i bordet,hvem sin tur er det,to konger"
-_SHARED_OUT = {"calibration": slice(100, 140), "report": slice(100)}
+_SHARED_OUT = {"calibration": slice(100, 220), "report": slice(100)}
 _ROLL_CALL = ["jeg heter"] * 5 + ["jeg er", "jeg er", "og jeg heter", "hei, jeg heter"]
 _NAMED = re.compile("ola|ingrid|mormor")  # these need a table that has been told its names
 _Said = tuple[Row, Wave]
