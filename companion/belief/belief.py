@@ -125,12 +125,14 @@ class Belief:
         if explained is None:
             return self
         accounts, explanation = explained
+        accounts = accounts.weighed(habits.one_slip_at_most(accounts.weights.sum(0)))
         speaker = (
             int(explanation.speakers[1:].argmax()) + 1 if explanation.speakers[1:].any() else None
         )
         belief = Belief(self.rules, accounts.normalised(), self.position, explanation.foul, speaker)
         heard = _as_heard(self.position, seen, belief)
-        return replace(belief, position=belief.leaning.position(heard, self.rules, belief.of_turn))
+        voiced = belief.chances if belief.knows_voices else None
+        return replace(belief, position=belief.leaning.position(heard, self.rules, voiced))
 
     def showing(self, position: Position) -> "Belief":
         """A saved game shows what it did, even if it would be weighed otherwise today."""

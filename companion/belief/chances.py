@@ -22,7 +22,8 @@ T = TypeVar("T", bound=Hashable)
 _OUT_ON_A_SIGN = 0.35  # "ferdig", or the card that was called for
 _OUT_BY_SILENCE = 0.8
 _STILL_OUT = 0.3
-_ONE_RESULT = 0.7  # among the accounts that are over: a wrong winner is worse than none
+# Its share of the accounts that are over, for a result to be shown. Without voices few get far.
+_ONE_RESULT, _ONE_RESULT_WITHOUT_VOICES = 0.7, 0.4
 _NEW_TOP = 0.8
 
 _EVERY_STATE = np.eye(hands.STATES)
@@ -79,10 +80,12 @@ class Chances:
     def of_counts(self, counts: tuple[int, ...]) -> Floats:
         return np.asarray((self.hands @ _BY_SIZE)[range(len(counts)), counts])
 
-    def position(self, before: Position, rules: HouseRules, of_turn: "Chances") -> Position:
-        """`before` gives the pile as heard, and who has been shown as out."""
+    def position(self, before: Position, rules: HouseRules, voiced: "Chances | None") -> Position:
+        """`before` gives the pile as heard, and who has been shown as out. `voiced` are the
+        chances to go by for the turn and the places, once the voices are known."""
         left = self._accounts.each[0].left
-        out, over = of_turn._out(before, left, rules)
+        of_turn, agreement = (voiced, _ONE_RESULT) if voiced else (self, _ONE_RESULT_WITHOUT_VOICES)
+        out, over = of_turn._out(before, left, rules, agreement)
         gone = out + left
         sizes = self.hands @ _BY_SIZE[:, 1:]
         sizes[:, 0] += self.hands @ _BY_SIZE[:, 0]  # a hand keeps one card until its holder is out
@@ -117,7 +120,7 @@ class Chances:
         return tuple(p for p, chance in chances if counts[p - 1] == 1 and chance > ones[p - 1] / 2)
 
     def _out(
-        self, before: Position, left: tuple[int, ...], rules: HouseRules
+        self, before: Position, left: tuple[int, ...], rules: HouseRules, agreement: float
     ) -> tuple[tuple[int, ...], bool]:
         """An empty hand alone puts nobody out: it takes a sign, or turns that go by."""
         plainly = self.in_states(*hands.PLAINLY_OUT)
@@ -137,7 +140,7 @@ class Chances:
         ended = self.over
         seems_over = is_over(len(before.hands), out, left, rules)
         _, agreed = self.likeliest(lambda a: (a.out[:1], frozenset(a.out)) if a.over else None)
-        if ending is not None and agreed > _ONE_RESULT * ended:
+        if ending is not None and agreed > agreement * ended:
             was_signalled = not ending or ending[-1] in out
             if ended > (_STILL_OUT if seems_over else 0.5) and (seems_over or was_signalled):
                 return ending, True

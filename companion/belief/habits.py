@@ -55,6 +55,7 @@ ALWAYS: Floats = np.ones(len(KINDS))
 # What is shown leans to the account in which everything was said, until the table has shown
 # itself careless. Rulings go by the chances as they are.
 BENEFIT_OF_THE_DOUBT: Floats = np.where(SAYS_ALL, 8.0, 1.0)
+_ONE_SLIP = SLIP[PLAIN_COUNT] / SLIP[CAREFUL]  # what the plain count gains by a contradiction
 _MAY_HAVE_CHANGED = 0.02  # between two games
 
 
@@ -65,6 +66,13 @@ def by_care(says_all: float, otherwise: float | Floats) -> Floats:
 def says_all(chances: Floats) -> float:
     """The chance of a table that leaves nothing unsaid, from that of each kind."""
     return float(chances @ SAYS_ALL)
+
+
+def one_slip_at_most(chances: Floats) -> Floats:
+    """Odds that keep the plain count from shrugging off a whole game of contradictions."""
+    odds = ALWAYS.copy()
+    odds[PLAIN_COUNT] = min(1, _ONE_SLIP * chances[CAREFUL] / (chances[PLAIN_COUNT] + 1e-300))
+    return odds
 
 
 def named(chances: Floats) -> Habits:
