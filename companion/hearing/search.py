@@ -24,7 +24,7 @@ from companion.language.vocabulary import vocabulary
 LEAD_IN, FOLLOW_ON = "[before]", "[after]"
 
 _WIDTH = 28
-_WIDTH_AFTER_TALK = 10
+_WIDTH_AFTER_TALK = 14
 _WIDTH_FOR_NAMES = 60
 # In noise the network is too sure of itself, and drops faint phones: "fire" becomes "ti".
 _SOFTER = 1.25
@@ -184,7 +184,7 @@ class Search:
         graph = self._grammar.full_graph
         if state == _END:
             return {}
-        if state == 0:
+        if state in (0, graph.before_a_move):
             return {**graph.arcs(state), LEAD_IN: (graph.before_a_move, _RIVAL_COST)}
         if graph.after_a_move(state):
             return {**graph.arcs(state), FOLLOW_ON: (_END, _RIVAL_COST)}
