@@ -30,7 +30,7 @@ _NORWEGIAN_DRAWS = 2
 _FOREIGN_CLIPS = 400
 _LONGEST_FOREIGN = 3 * RATE
 # What taking talk for a move costs, where missing a move costs 1.
-_COST_OF_A_FALSE_MOVE = 1.0
+_COST_OF_A_FALSE_MOVE = 0.55
 # The clues are drawn a little toward these, which settles those that the set has few examples of.
 _ALONE: Weights = {
     Clue.UNUSUAL: -1,
