@@ -15,6 +15,7 @@ from tests.cli.running import assert_is_the_demo_game, lines_of, olsen
 NO_NETWORK = "import socket; socket.socket.connect = socket.getaddrinfo = None"
 
 
+@pytest.mark.slow
 def test_the_demo_hears_a_whole_game_with_no_network_and_no_portaudio():
     blocked = "import sys; sys.modules['sounddevice'] = None"
     done = olsen("demo", "--json", before=f"{blocked}\n{NO_NETWORK}")

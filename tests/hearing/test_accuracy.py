@@ -22,6 +22,8 @@ from tests.hearing.sounds import (
     timeline,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def rows():

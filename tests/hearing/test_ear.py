@@ -79,6 +79,7 @@ def test_a_suit_right_after_an_eight_is_named(ear):
     assert meanings(ear, wave) == ["card:spar 8", "suit:kløver"]
 
 
+@pytest.mark.slow
 def test_steady_far_talk_does_not_hold_a_move_back(ear):
     card, taken = said("spar fem"), 0
     for at in (3.0, 4.3, 5.6):

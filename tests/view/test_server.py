@@ -98,6 +98,7 @@ def test_an_unfinished_request_is_dropped(view, monkeypatch, sent):
         assert hung_up(connection)
 
 
+@pytest.mark.slow
 def test_idle_connections_are_capped_and_lock_nobody_out(phone, monkeypatch):
     monkeypatch.setattr(guards, "MOST_CONNECTIONS", 4)
     monkeypatch.setattr(guards, "REQUEST_SECONDS", 10 * PATIENCE)

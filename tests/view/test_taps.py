@@ -123,6 +123,7 @@ TAPS = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from([(tap, key) for tap in TAPS for key in tap]), VALUES, st.sampled_from(Phase))
 def test_any_value_in_any_field_gives_a_reading_or_a_refusal(field, value, phase):
