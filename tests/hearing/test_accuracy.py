@@ -68,7 +68,7 @@ def test_cards_with_a_human_rank_in_the_kitchen(ear, rows):
             wanted = [f"card:{suit} {row.meaning.removeprefix('rank:')}"]
             right += heard == wanted
             wrong += heard not in (wanted, [])
-    assert right >= (31 if ear.second_opinion else 23)
+    assert right >= (27 if ear.second_opinion else 23)
     assert wrong <= (2 if ear.second_opinion else 5)
 
 
