@@ -18,7 +18,7 @@ _BASE_WIDTH, _BASE_DEPTH = 512, 6
 def multiply_adds(network: torch.nn.Module, features: torch.Tensor) -> int:
     with torch.no_grad(), FlopCounterMode(display=False) as counter:
         network.eval()(features[None])
-    return counter.get_total_flops() // 2
+    return int(counter.get_total_flops()) // 2
 
 
 def whisper_base(mel: torch.Tensor) -> int:
