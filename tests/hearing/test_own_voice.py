@@ -7,6 +7,8 @@ from companion.base.samples import RATE
 from companion.events.inputs import Heard
 from tests.hearing.sounds import events, in_kitchen, meanings, said, timeline
 
+pytestmark = pytest.mark.slow
+
 BEGINS = 0.6
 SENTENCE = "hvem la hjerter dame, ruter ti"
 
