@@ -47,11 +47,13 @@ def labels_in_play(reading: Reading, asked: Asked | None) -> list[str]:
     return labels(meaning for meaning in reading.meanings if answers(meaning) is asked)
 
 
-def listen(ear: Ear, blocks: Iterable[Samples], asked: Asked | None = None) -> Listened:
+def listen(
+    ear: Ear, blocks: Iterable[Samples], asked: Asked | None = None, roll_call: bool = False
+) -> Listened:
     result = Listened()
     verdicts: list[tuple[Span, Verdict]] = []
     ear.onlooker = lambda span, verdict: verdicts.append((span, verdict))
-    ear.expect(asked)
+    ear.expect(asked, roll_call)
     fed, awaited = 0, asked
 
     def collect(work_s: float) -> None:
@@ -64,7 +66,7 @@ def listen(ear: Ear, blocks: Iterable[Samples], asked: Asked | None = None) -> L
                 result.guesses.append(Guess(span, said, verdict.surplus, verdict.outcome, known))
                 if said and verdict.outcome is Outcome.TAKE:  # as in play, an eight awaits its suit
                     awaited = Asked.SUIT if said[-1].endswith(" 8") else asked
-                    ear.expect(awaited)
+                    ear.expect(awaited, roll_call)
         verdicts.clear()
 
     try:

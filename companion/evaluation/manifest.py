@@ -59,6 +59,11 @@ class Row:
         return [] if self.meaning in (TALK, NOISE) else self.meaning.split(", ")
 
     @property
+    def is_introduction(self) -> bool:
+        """Whether it gives a first name, as opposed to a seat's number."""
+        return any(re.match(r"name:\D", label) for label in self.expected)
+
+    @property
     def asked(self) -> Asked | None:
         """The question that this row is a bare answer to."""
         if ", " in self.meaning:

@@ -42,7 +42,9 @@ def run_trials(ear: Ear, rows: Sequence[Row], advance: Callable[[int], None]) ->
     for number, row in enumerate(rows):
         by_file.setdefault((row.path, number if row.start is None else -1), []).append(row)
     for (path, _), sharing in by_file.items():
-        listened = listen(ear, read_blocks(path), sharing[0].asked if len(sharing) == 1 else None)
+        asked = sharing[0].asked if len(sharing) == 1 else None
+        roll_call = any(row.is_introduction for row in sharing)
+        listened = listen(ear, read_blocks(path), asked, roll_call)
         nearest = [min(sharing, key=lambda row: _distance(row, g.span)) for g in listened.guesses]
         for row in sharing:
             guesses = [g for g, near in zip(listened.guesses, nearest, strict=True) if near is row]

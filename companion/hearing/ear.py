@@ -1,7 +1,6 @@
 """Sound in, speech events out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import Self
@@ -97,8 +96,8 @@ class Ear:
         self.second_opinion_absent = "this machine could not keep up with the second opinion"
         self._rebuild()
 
-    def expect(self, asked: Asked | None) -> None:
-        self._expected = replace(self._expected, asked=asked)
+    def expect(self, asked: Asked | None, roll_call: bool = False) -> None:
+        self._expected = Expectation(asked, roll_call)
 
     def follow(self, state: TableState) -> None:
         """It takes no more from the game than what may be said now."""

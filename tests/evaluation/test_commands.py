@@ -12,7 +12,7 @@ from companion.cli.main import main
 from companion.evaluation.clips import prompts
 from companion.evaluation.manifest import read_manifest
 from tests.cli.conftest import models_dir, room  # noqa: F401
-from tests.hearing.sounds import CLIPS, said, timeline
+from tests.hearing.sounds import CLIPS, needs_espeak, said, spoken, timeline
 
 CARD = str(CLIPS / "af_bella/spar-fem.opus")
 
@@ -76,6 +76,16 @@ def test_evaluate_counts_right_wrong_missed_and_false(manifest, capsys):
     assert counts == [(2, 4), (1, 4), (1, 4), (1, 2), (0, 1)]
     assert figures["false_moves_an_hour"]["count"] == 1
     assert {"said": "card:spar 6", "heard": "card:spar 5", "count": 1} in figures["confusions"]
+
+
+@needs_espeak
+def test_evaluate_hears_an_introduction_as_at_a_roll_call(tmp_path, capsys):
+    soundfile.write(tmp_path / "name.wav", spoken("jeg heter Kristine"), 16000)
+    (tmp_path / "m.tsv").write_text("path\tmeaning\nname.wav\tname:Kristine\nname.wav\tother")
+    assert main(["evaluate", "--json", str(tmp_path / "m.tsv")]) == 0
+    (figures,) = json_lines(capsys)
+    assert figures["announcements_right"]["count"] == 1
+    assert figures["false_moves_an_hour"]["count"] == 0
 
 
 def test_evaluate_shows_a_table_and_saves_a_plot(manifest, tmp_path, capsys):

@@ -1,18 +1,24 @@
 """Synthetic speech in voices that the models were not trained on, and rooms to put it in."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+import soxr
 
 from companion.audio.recordings import read_whole
 from companion.base.samples import RATE
 from companion.evaluation.listening import listen
+from companion.voice import espeak
 
 CLIPS = Path(__file__).parent / "clips"
 SHARED_SPEECH = Path(__file__).resolve().parents[3] / "shared/speech"
 needs_shared_speech = pytest.mark.skipif(
     not SHARED_SPEECH.is_dir(), reason="the human test speech in ../shared/speech is absent"
+)
+needs_espeak = pytest.mark.skipif(
+    not shutil.which("espeak-ng"), reason="espeak-ng is not installed"
 )
 LEVEL = 0.05
 
@@ -33,6 +39,11 @@ def timeline(*parts):
     waves = [np.zeros(int(p * RATE)) if np.isscalar(p) else p for p in (0.6, *parts, 0.8)]
     wave = np.concatenate(waves)
     return (wave + np.random.default_rng(0).normal(0, 1e-4, len(wave))).astype(np.float32)
+
+
+def spoken(text):
+    sound = espeak.synthesise(text, "nb+f4")
+    return timeline(soxr.resample(sound.pcm / 65536, sound.rate, RATE))
 
 
 def in_kitchen(wave, rng, noise=None):

@@ -1,4 +1,3 @@
-import shutil
 import tempfile
 import threading
 import time
@@ -6,7 +5,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-import soxr
 
 from benchmarks.virtual_room import DEMO
 from companion.audio.recordings import read_whole
@@ -17,19 +15,10 @@ from companion.events.meanings import Asked
 from companion.events.state import Phase, Preferences, TableState
 from companion.hearing import ear as ear_module
 from companion.hearing.ear import Ear
-from companion.voice import espeak
-from tests.hearing.sounds import LEVEL, events, meanings, said, timeline
+from tests.hearing.sounds import LEVEL, events, meanings, needs_espeak, said, spoken, timeline
 
-needs_espeak = pytest.mark.skipif(
-    not shutil.which("espeak-ng"), reason="espeak-ng is not installed"
-)
 TALK = ["har du spar fem", "hvem la hjerter dame", "du sa ikke olsen", "pass på koppen"]
 OTHER = "im_nicola"
-
-
-def spoken(text):
-    sound = espeak.synthesise(text, "nb+f4")
-    return timeline(soxr.resample(sound.pcm / 65536, sound.rate, RATE))
 
 
 def table(*names, phase=Phase.PLAYING):
@@ -126,7 +115,8 @@ def test_first_names_are_listened_for_in_set_up_only():
     ear, wave = Ear("on"), spoken("jeg heter Kristine")
     assert meanings(ear, wave) == []
     ear.follow(table(phase=Phase.SETUP))
-    assert meanings(ear, wave) == ["name:Kristine"]
+    (heard,) = events(ear, wave, Heard)
+    assert labels(heard.readings[0].meanings) == ["name:Kristine"]
 
 
 def test_it_goes_on_hearing_while_new_names_are_learned(ear, monkeypatch):
