@@ -6,6 +6,7 @@ from math import inf
 
 from companion.base.samples import Samples
 from companion.base.span import Span
+from companion.events.meanings import CardsEach
 from companion.hearing.first_opinion import Utterance
 from companion.hearing.foreground import NEARER_DB, loudest_run, near_voice
 from companion.hearing.judge import TALK, Outcome, Verdict
@@ -33,8 +34,11 @@ class Said:
 
     @property
     def is_complete(self) -> bool:
-        """Anything else may be the first half of a phrase, as "spar" is."""
-        return self.verdict.surplus >= 0 and not self.verdict.readings[0].is_bare_answer
+        """Anything else may be the first half of a phrase, as "spar" and "ett kort" are."""
+        if self.verdict.surplus < 0:
+            return False
+        best = self.verdict.readings[0]
+        return not best.is_bare_answer and best.meanings != (CardsEach(1),)
 
     @property
     def is_talk(self) -> bool:

@@ -15,7 +15,16 @@ from companion.events.meanings import Asked
 from companion.events.state import Phase, Preferences, TableState
 from companion.hearing import ear as ear_module
 from companion.hearing.ear import Ear
-from tests.hearing.sounds import LEVEL, events, meanings, needs_espeak, said, spoken, timeline
+from tests.hearing.sounds import (
+    LEVEL,
+    events,
+    levelled,
+    meanings,
+    needs_espeak,
+    said,
+    spoken,
+    timeline,
+)
 
 TALK = ["har du spar fem", "hvem la hjerter dame", "du sa ikke olsen", "pass på koppen"]
 OTHER = "im_nicola"
@@ -61,6 +70,13 @@ def test_a_call_stays_with_its_card_across_a_pause(ear, gap, together):
 def test_a_pause_between_suit_and_rank_still_gives_one_card(ear, gap):
     (card,) = events(ear, timeline(said("kløver"), gap, said("fem")), Heard)
     assert card.readings[0].text == "kløver fem"
+
+
+@needs_espeak
+def test_a_pause_before_igjen_still_gives_the_call(ear):
+    start, end = (levelled(spoken(words)) for words in ("ett kort", "igjen"))
+    assert meanings(ear, timeline(start)) == ["cards-each:1"]
+    assert meanings(ear, timeline(start, 0.5, end)) == ["call"]
 
 
 def test_a_suit_right_after_an_eight_is_named(ear):
