@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Self
 
-import numpy as np
 import soxr
 
 from companion.audio import portaudio
 from companion.audio.channels import ChannelChooser
 from companion.audio.levels import MuteDetector
 from companion.base.errors import MachineFault
-from companion.base.samples import RATE, Samples
+from companion.base.samples import RATE, Samples, bounded
 
 MOST_WAITING_BLOCKS = 8 * portaudio.BLOCKS_A_SECOND  # further behind than this, sound is lost
 
@@ -67,7 +66,7 @@ class Microphone:
                 arrived, device_sounds, frames = self._blocks.get(timeout=timeout)
             except queue.Empty:
                 return None
-            frames = np.nan_to_num(frames, posinf=0, neginf=0)
+            frames = bounded(frames)
             block = self._resampler.resample_chunk(self.channels.choose(frames, device_sounds))
             self.mute.feed(block, device_sounds)
             if len(block):

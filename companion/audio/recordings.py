@@ -20,7 +20,7 @@ import soxr
 from companion.audio.channels import ChannelChooser
 from companion.base import durable
 from companion.base.errors import BadInput
-from companion.base.samples import RATE, Samples
+from companion.base.samples import RATE, Samples, bounded
 
 if TYPE_CHECKING:
     from av import AudioFrame
@@ -91,7 +91,7 @@ def _resampled(pieces: Iterable[Samples], rate: int, channels: int) -> Iterator[
     waiting, count = [np.zeros((0, channels), np.float32)], 0
 
     def flush(last: bool) -> Samples:
-        block = np.nan_to_num(np.concatenate(waiting), posinf=1, neginf=-1).clip(-4, 4)
+        block = bounded(np.concatenate(waiting))
         del waiting[1:]
         resampled: Samples = resampler.resample_chunk(np.ascontiguousarray(block), last)
         return resampled

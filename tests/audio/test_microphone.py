@@ -35,6 +35,13 @@ def test_any_format_becomes_mono_16_khz_with_steady_times(file_microphone):
     assert list(times) == sorted(times)
 
 
+def test_garbage_from_a_driver_becomes_sound_that_can_be_measured(file_microphone, room):
+    (room.folder / "in.raw").write_bytes(np.random.default_rng(0).bytes(1 << 20))
+    with Microphone(file_microphone) as source:
+        sound = np.concatenate([source.read(10)[1] for _ in range(20)])
+    assert 0 < sound.var() < 100
+
+
 def test_sound_that_nobody_reads_does_not_pile_up(file_microphone, monkeypatch):
     monkeypatch.setattr(microphone, "MOST_WAITING_BLOCKS", 5)
     with Microphone(file_microphone) as source:
