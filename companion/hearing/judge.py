@@ -76,9 +76,17 @@ def _ranked(
 def _score(candidate: Candidate, weights: Weights, asked: m.Asked | None) -> float:
     score = sum(weights[clue] * value for clue, value in candidate.clues.items())
     reading = candidate.reading
-    if asked and reading.is_bare_answer and asked in map(m.answers, reading.meanings):
+    if asked and _answers(reading, asked):
         score += _CREDIT_WHEN_ASKED.get(asked, _CREDIT_FOR_OTHER_ANSWERS)
     return score + _CREDIT_AT_A_ROLL_CALL * (Clue.INTRODUCTION in candidate.clues)
+
+
+def _answers(reading: Reading, asked: m.Asked) -> bool:
+    """A number with its words answers too, or "fem kort hver" would lose to "femten"."""
+    if reading.is_bare_answer:
+        return asked in map(m.answers, reading.meanings)
+    is_a_count = all(isinstance(each, m.Players | m.CardsEach) for each in reading.meanings)
+    return asked is m.Asked.NUMBER and is_a_count
 
 
 def cards_in(reading: Reading) -> list[m.Lay]:

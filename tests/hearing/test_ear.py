@@ -79,6 +79,14 @@ def test_a_pause_before_igjen_still_gives_the_call(ear):
     assert meanings(ear, timeline(start, 0.5, end)) == ["call"]
 
 
+@needs_espeak
+def test_a_count_with_its_words_answers_a_question_as_well_as_a_bare_number():
+    ear, wave = Ear("on"), spoken("seks kort")
+    for seed in range(5):
+        hiss = np.random.default_rng(seed).normal(0, np.abs(wave).max() / 16, len(wave))
+        assert meanings(ear, (wave + hiss).astype(np.float32), Asked.NUMBER) == ["cards-each:6"]
+
+
 def test_a_suit_right_after_an_eight_is_named(ear):
     wave = timeline(said("spar åtte"), 0.5, said("kløver"))
     assert meanings(ear, wave) == ["card:spar 8", "suit:kløver"]
