@@ -66,7 +66,6 @@ class Microphone:
                 arrived, device_sounds, frames = self._blocks.get(timeout=timeout)
             except queue.Empty:
                 return None
-            frames = bounded(frames)
             block = self._resampler.resample_chunk(self.channels.choose(frames, device_sounds))
             self.mute.feed(block, device_sounds)
             if len(block):
@@ -89,11 +88,11 @@ class Microphone:
         self._next_time = None
 
     def _arrived(self, frames: Samples) -> None:
-        now = time.monotonic()
+        now, frames = time.monotonic(), bounded(frames)  # a copy, as the buffer is PortAudio's
         if frames.any():
             self.first_sound, self.last_sound = self.first_sound or now, now
         with suppress(queue.Full):
-            self._blocks.put_nowait((now, self._device_sounds(), frames.copy()))
+            self._blocks.put_nowait((now, self._device_sounds(), frames))
 
     def _steady(self, stamped: float, duration: float) -> float:
         """Blocks arrive in bursts, late but never early: count samples, and lean on the stamps."""
