@@ -26,6 +26,8 @@ from tests.hearing.sounds import (
     timeline,
 )
 
+pytestmark = pytest.mark.slow
+
 TALK = ["har du spar fem", "hvem la hjerter dame", "du sa ikke olsen", "pass på koppen"]
 OTHER = "im_nicola"
 
@@ -92,7 +94,6 @@ def test_a_suit_right_after_an_eight_is_named(ear):
     assert meanings(ear, wave) == ["card:spar 8", "suit:kløver"]
 
 
-@pytest.mark.slow
 def test_steady_far_talk_does_not_hold_a_move_back(ear):
     card, taken = said("spar fem"), 0
     for at in (3.0, 4.3, 5.6):
@@ -176,7 +177,6 @@ def test_one_voice_keeps_its_label_and_another_gets_its_own(ear):
     assert first == third != second == fourth
 
 
-@pytest.mark.slow
 def test_steady_hiss_ten_decibels_below_the_speech_leaves_most_of_the_demo(ear):
     clean = read_whole(DEMO)  # it is spoken at twice LEVEL
     hissing = clean + np.random.default_rng(0).normal(0, 2 * LEVEL / 10**0.5, len(clean))
