@@ -53,7 +53,7 @@ class ChannelChooser:
         size = len(self._window)
         whole = len(frames) - len(frames) % size
         self._rest = frames[whole:].copy()
-        windowed = np.nan_to_num(frames[:whole]).reshape(-1, size, frames.shape[1]) * self._window
+        windowed = frames[:whole].reshape(-1, size, frames.shape[1]) * self._window
         power = (np.abs(np.fft.rfft(windowed, axis=1)[:, self._band]) ** 2).sum(axis=1)
         for dbfs in 10 * np.log10(power * 2 / (size * (self._window**2).sum()) + 1e-20):
             if dbfs.max() > _SILENCE_DBFS:

@@ -222,6 +222,9 @@ class Asked(StrEnum):
     PLAYER = "player"
 
 
+START_OF_A_CALL = CardsEach(1)  # "ett kort" is far likelier to go on with "igjen"
+
+
 def answers(meaning: Meaning) -> Asked | None:
     """The kind of question that a meaning is a bare answer to."""
     if meaning in (Plain.YES, Plain.NO):

@@ -6,7 +6,7 @@ from math import inf
 
 from companion.base.samples import Samples
 from companion.base.span import Span
-from companion.events.meanings import CardsEach
+from companion.events.meanings import START_OF_A_CALL
 from companion.hearing.first_opinion import Utterance
 from companion.hearing.foreground import NEARER_DB, loudest_run, near_voice
 from companion.hearing.judge import TALK, Outcome, Verdict
@@ -38,7 +38,7 @@ class Said:
         if self.verdict.surplus < 0:
             return False
         best = self.verdict.readings[0]
-        return not best.is_bare_answer and best.meanings != (CardsEach(1),)
+        return not best.is_bare_answer and best.meanings != (START_OF_A_CALL,)
 
     @property
     def is_talk(self) -> bool:

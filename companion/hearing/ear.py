@@ -101,7 +101,7 @@ class Ear:
 
     def follow(self, state: TableState) -> None:
         """It takes no more from the game than what may be said now."""
-        self._expected = Expectation(state.asked, state.phase in (Phase.SETUP, Phase.OVER))
+        self.expect(state.asked, roll_call=state.phase in (Phase.SETUP, Phase.OVER))
         if self._names != state.preferences.names:
             self._names = state.preferences.names
             self._rebuild()

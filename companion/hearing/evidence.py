@@ -204,6 +204,6 @@ def _is_unusual(meaning: m.Meaning) -> bool:
             return card.suit is None
         case m.Draw(count, only_after_a_draw):
             return count > 1 or only_after_a_draw
-        case m.CardsEach(count):
-            return count == 1  # far likelier the start of "ett kort igjen"
+        case m.START_OF_A_CALL:
+            return True
     return isinstance(meaning, m.LaySeveral)

@@ -35,7 +35,7 @@ def choose(readings: Sequence[Reading], strain: Callable[[Reading], int]) -> Rea
 
 def may_hide_a_call(readings: Sequence[Reading], chosen: Reading) -> bool:
     close = [readings[0], *_within(readings, thresholds.EQUALLY_LIKELY)]
-    is_cut_short = chosen.meanings == (m.CardsEach(1),)  # "ett kort", with its "igjen" lost
+    is_cut_short = chosen.meanings == (m.START_OF_A_CALL,)
     return is_cut_short or (not _has(chosen, m.Call) and any(_has(one, m.Call) for one in close))
 
 

@@ -1,7 +1,6 @@
 """The recipe's parts on a few seconds of speech. The full model is never trained here."""
 
 import random
-import shutil
 
 import numpy as np
 import pytest
@@ -39,7 +38,11 @@ from models.recipe.clips import read_shard  # noqa: E402
 from models.recipe.muon import Muon  # noqa: E402
 from models.recipe.tdnn import Tdnn  # noqa: E402
 from models.recipe.training import train, validation_loss  # noqa: E402
-from tests.hearing.sounds import said, timeline  # noqa: E402
+from tests.hearing.sounds import (  # noqa: E402
+    needs_espeak,
+    said,
+    timeline,
+)
 
 PHRASES = {"spar fem": "spɑːr fɛm", "ruter ti": "rʉːtər tiː"}
 
@@ -185,7 +188,7 @@ def test_a_familys_recordings_become_training_clips(tmp_path):
     assert (clip.phones, clip.source) == (phones_of(PHRASES["spar fem"]), "recorded/Åse")
 
 
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+@needs_espeak
 @pytest.mark.parametrize(
     ("table", "lines", "audio"),
     [
