@@ -32,7 +32,7 @@ class _Plan:
     starter: int | None = None
     roll: tuple[Introduction, ...] = ()
     samples: tuple[Voice, ...] = ()  # by seat
-    hinted: bool = False
+    early_cards: int = 0  # announced before a game could begin
 
 
 class Setup:
@@ -85,7 +85,7 @@ class Setup:
         memory = self._evening.memory
         names = tuple(choice for choice in self._choices.made if choice.name in _NAMES)
         plan = self._plan or _Plan(invited, memory.players, memory.cards, names, players)
-        self._plan, self._prompt_at = replace(plan, invited=invited, hinted=False), inf
+        self._plan, self._prompt_at = replace(plan, invited=invited, early_cards=0), inf
         return self._plan
 
     def invite(self) -> None:
@@ -205,9 +205,12 @@ class Setup:
             self._plan = None
             self._floor.tick()
             return True
-        if plan and not plan.hinted:
-            self._plan = replace(plan, hinted=True)
-            self.prompt()
+        if plan:
+            self._plan = replace(plan, early_cards=plan.early_cards + 1)
+            # A table that asked for a game may believe that its answer was heard.
+            is_due = plan.invited and plan.early_cards % thresholds.CARDS_BETWEEN_PROMPTS == 0
+            if is_due or not plan.early_cards:
+                self.prompt()
         return False
 
     def _seat(self, roll: tuple[Introduction, ...]) -> list[Introduction]:

@@ -55,6 +55,8 @@ NEW_CALL = 5.0
 ANSWER_WAIT = 30.0
 # A roll call is taken to be over after this long with no new name.
 NEXT_NAME_WAIT = 7.0
+# A table that plays on with a count missing is asked for it again after so many cards.
+CARDS_BETWEEN_PROMPTS = 3
 
 REST_AFTER = 120.0
 # Two cards that follow legally within this time end a rest.

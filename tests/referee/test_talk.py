@@ -123,3 +123,10 @@ def test_hearing_is_told_to_favour_yes_and_no_for_a_while(lines):
 def test_the_sentences_to_prepare_have_every_fixed_one_and_the_names():
     texts = common_sentences(["Åse", "Per"])
     assert {"Er Per ferdig?", *(sentence(remark, ()) for remark in Fixed)} <= set(texts)
+
+
+@pytest.mark.parametrize(("opening", "asks"), [("nytt spill", [0, 3, 6]), ("hei på deg", [0])])
+def test_only_a_table_that_asked_for_a_game_is_asked_again_as_it_plays_on(opening, asks):
+    table = Table(players=None, cards=None).say(opening)
+    ranks = "to tre fire fem seks sju ni".split()
+    assert [n for n, rank in enumerate(ranks) if reply(table, f"spar {rank}")] == asks
