@@ -149,7 +149,7 @@ class Ear:
     def _build(self) -> None:
         while (wanted := self._wanted) != self._built_for:
             self._built_for = wanted
-            self._newest = Interpreter(self._models, *wanted)
+            self._newest = Interpreter(self._models, *wanted, self._newest)
 
     def _interpret(self, samples: Samples, first: Opinion | None) -> Verdict:
         return self._interpreter.verdict(samples, first, self._expected)
@@ -160,10 +160,7 @@ class Ear:
 
     def _step(self, samples: Samples) -> list[Speech]:
         if self._interpreter is not self._newest and not self._speaking:
-            self._interpreter = self._newest
-            lately = self._sound.during(self._sound.now - _LAG_S, self._sound.now)
-            self._interpreter.first.begin_at(self._sound.now - len(lately) / RATE)
-            self._interpreter.first.feed(lately)  # a word may have begun in it
+            self._change_interpreter()
         self._sound.add(samples)
         paused, utterance = self._interpreter.first.feed(samples)
         if paused:
@@ -178,6 +175,13 @@ class Ear:
         if self._held and self._sound.now > self._held.span.end + SAME_BREATH_S + _LAG_S:
             return self._release_held()
         return []
+
+    def _change_interpreter(self) -> None:
+        listening, self._interpreter = self._interpreter.first, self._newest
+        if (first := self._interpreter.first) is not listening:
+            lately = self._sound.during(self._sound.now - _LAG_S, self._sound.now)
+            first.begin_at(self._sound.now - len(lately) / RATE)
+            first.feed(lately)  # a word may have begun in it
 
     def _on_pause(self, utterance: Utterance | None) -> list[Speech]:
         was_speaking, self._speaking = self._speaking, False

@@ -143,8 +143,8 @@ class Evidence:
     def _looseness(self, words: Words) -> float:
         graph, state, total = self._grammar.full_graph, 0, 0.0
         for word in words:
-            state, cost = graph.arcs(state).get(word, (state, 0.0))
-            total += cost
+            if (cost := graph.costs(state).get(word)) is not None:
+                state, total = graph.after(state, word), total + cost
         return total + (graph.final_cost(state) or 0.0)
 
 

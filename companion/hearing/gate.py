@@ -21,7 +21,7 @@ class Gate:
     def is_open(self, samples: Samples) -> bool:
         """Whether anything has lately stood out from the steady background."""
         if len(samples) >= _FEWEST_SAMPLES:
-            power = np.abs(np.fft.rfft(np.diff(samples, prepend=samples[0]))) ** 2
+            power = np.abs(np.fft.rfft(samples[1:] - samples[:-1], len(samples))) ** 2
             bands = np.add.reduceat(power, _BAND_EDGES_HZ * len(samples) // RATE)[:-1]
             levels = 10 * np.log10(bands + 1e-7)
             if self._floors_db is None:

@@ -50,7 +50,14 @@ class Expectation:
 class Interpreter:
     """For one set of players' names. Building it takes seconds on a Pi."""
 
-    def __init__(self, models: Models, second: SecondOpinion | None, names: Sequence[str]) -> None:
+    def __init__(
+        self,
+        models: Models,
+        second: SecondOpinion | None,
+        names: Sequence[str],
+        earlier: "Interpreter | None" = None,
+    ) -> None:
+        """It takes over the Vosk of an `earlier` one if that has the same graph."""
         self._thresholds = models.thresholds
         self._second = second
         self._grammar = Grammar(names, roll_call=True)
@@ -58,7 +65,11 @@ class Interpreter:
         self._searches = {each: Search(self._grammar, each) for each in (False, True) if second}
         # The second opinion hears the names, and a folder of the user's may have older phrases.
         needs_graph = (self._grammar.seats and not second) or models.vosk != shipped.VOSK_MODEL
-        self.first = FirstOpinion(models.vosk, self._grammar.word_graph if needs_graph else None)
+        self._graph = self._grammar.word_graph if needs_graph else None
+        is_same = earlier and earlier._graph == self._graph
+        self.first: FirstOpinion = (
+            earlier.first if earlier and is_same else FirstOpinion(models.vosk, self._graph)
+        )
 
     def verdict(self, samples: Samples, first: Opinion | None, expected: Expectation) -> Verdict:
         """`first` is Vosk's opinion, if it has read these samples."""

@@ -3,7 +3,7 @@
 It walks the whole grammar, which is far too large to compile, and so builds only what it visits.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from heapq import nlargest
@@ -40,7 +40,7 @@ _END = -1  # the state after a FOLLOW_ON
 _MOST_PLACES = 20_000  # then they are forgotten, so that an evening of talk fills no memory
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Branch:
     """The words that begin with the same phones, each with its cheapest cost."""
 
@@ -57,9 +57,9 @@ class _Place:
     branch: _Branch
     phone: int
     cost: float  # of the cheapest word through here, so that pruning sees it early
-    ends: list[tuple[str, float, int]]  # word, the odds still to pay, next state
+    ends: Sequence[tuple[str, float, int]]  # word, the odds still to pay, next state
     children: dict[int, "_Place | None"] = field(default_factory=dict)
-    steps: dict[int, list["_Step"]] = field(default_factory=dict)
+    steps: dict[int, Sequence["_Step"]] = field(default_factory=dict)
 
 
 _Step = tuple[Words, _Place, float]  # words that are finished, the new place, a factor
@@ -142,7 +142,7 @@ class Search:
                 if (reach := (blank + sounding) * frame[phone]) < least:
                     break
                 if (steps := place.steps.get(phone)) is None:
-                    steps = place.steps[phone] = list(self._steps(place, phone))
+                    steps = place.steps[phone] = tuple(self._steps(place, phone))
                 for finished, target, factor in steps:
                     if (odds := reach * factor) > least:
                         following.setdefault((words + finished, target), [0.0, 0.0])[1] += odds
@@ -158,7 +158,7 @@ class Search:
 
     def _root(self, state: int) -> _Place:
         if state not in self._roots:
-            self._roots[state] = _Place(state, self._tree, BLANK, 0, [])
+            self._roots[state] = _Place(state, self._tree, BLANK, 0, ())
         return self._roots[state]
 
     def _child(self, place: _Place, phone: int) -> _Place | None:
@@ -168,27 +168,33 @@ class Search:
         return place.children[phone]
 
     def _place(self, state: int, branch: _Branch, phone: int) -> _Place | None:
-        arcs = self._arcs(state)
-        cost = min((own + arcs[w][1] for w, own in branch.below.items() if w in arcs), default=inf)
+        costs = self._costs(state)
+        cost = min((own + costs[w] for w, own in branch.below.items() if w in costs), default=inf)
         if cost == inf:
             return None
         self._places += 1
-        ends = [
-            (word, exp(cost - own - arcs[word][1]), arcs[word][0])
+        ends = tuple(
+            (word, exp(cost - own - costs[word]), self._after(state, word))
             for word, own in branch.ends.items()
-            if word in arcs
-        ]
+            if word in costs
+        )
         return _Place(state, branch, phone, cost, ends)
 
-    def _arcs(self, state: int) -> Mapping[str, tuple[int, float]]:
+    def _costs(self, state: int) -> Mapping[str, float]:
         graph = self._grammar.full_graph
         if state == _END:
             return {}
         if state in (0, graph.before_a_move):
-            return {**graph.arcs(state), LEAD_IN: (graph.before_a_move, _RIVAL_COST)}
+            return {**graph.costs(state), LEAD_IN: _RIVAL_COST}
         if graph.after_a_move(state):
-            return {**graph.arcs(state), FOLLOW_ON: (_END, _RIVAL_COST)}
-        return graph.arcs(state)
+            return {**graph.costs(state), FOLLOW_ON: _RIVAL_COST}
+        return graph.costs(state)
+
+    def _after(self, state: int, word: str) -> int:
+        graph = self._grammar.full_graph
+        if word == LEAD_IN:
+            return graph.before_a_move
+        return _END if word == FOLLOW_ON else graph.after(state, word)
 
 
 def _finished(beam: _Beam) -> Iterator[tuple[Words, int, float]]:

@@ -54,8 +54,10 @@ class RecentSound:
 def levels_of(samples: Samples) -> Samples:
     """Decibels every LEVEL_STEP_S, smoothed so that a clink weighs less than a vowel."""
     step = int(LEVEL_STEP_S * RATE)
-    frames = np.pad(samples, (0, step - len(samples) % step)).reshape(-1, step)
-    decibels = 10 * np.log10(frames.var(axis=1) + 1e-12)
-    padded = np.pad(decibels, _LEVEL_SPAN // 2, mode="edge")
-    windows = np.lib.stride_tricks.sliding_window_view(padded, _LEVEL_SPAN)
-    return np.sort(windows, axis=1)[:, _LEVEL_SPAN // 2].astype(np.float32)
+    frames = np.zeros((len(samples) // step + 1, step), np.float32)
+    frames.reshape(-1)[: len(samples)] = samples
+    around = np.arange(len(frames))[:, None] + np.arange(_LEVEL_SPAN) - _LEVEL_SPAN // 2
+    windows = frames.var(axis=1).take(around, mode="clip")
+    windows.sort()
+    decibels: Samples = 10 * np.log10(windows[:, _LEVEL_SPAN // 2] + np.float32(1e-12))
+    return decibels

@@ -1,8 +1,8 @@
 """A nondeterministic automaton over words, and the deterministic graphs that a search walks."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 Tag = tuple[str, str]  # (slot, value), or (PHRASE, name) where a phrase ends
@@ -21,13 +21,14 @@ class Arc(NamedTuple):
 
 # The words that lead along one arc, each with its cost and tag. A slot's table is shared.
 WordTable = Mapping[str, tuple[float, Tag | None]]
+WordArc = tuple[WordTable, int]  # and its target
 _Paths = dict[int, tuple[float, Tags]]  # the cheapest way to each state
-_Kernel = frozenset[tuple[int, float]]  # states, each with the cost that is still owed there
+_Kernel = tuple[tuple[int, float], ...]  # states, each with the cost that is still owed there
 
 
 @dataclass
 class Automaton:
-    word_arcs: list[list[tuple[WordTable, int]]] = field(default_factory=list)
+    word_arcs: list[list[WordArc]] = field(default_factory=list)
     silent_arcs: list[list[Arc]] = field(default_factory=list)
     _starts: dict[int, _Paths] = field(default_factory=dict)
 
@@ -82,7 +83,9 @@ class Landmarks:
 
 
 class _Expanded(NamedTuple):
-    arcs: Mapping[str, tuple[int, float]]
+    costs: Mapping[str, float]
+    ways: Mapping[float, Sequence[WordArc]]  # by the cost that is owed before them
+    targets: dict[str, int]  # of the words that have been followed
     final_cost: float | None
     after_a_move: bool
     before_a_name: bool
@@ -91,7 +94,7 @@ class _Expanded(NamedTuple):
 class LazyGraph:
     """Deterministic and weighted. A state is built when it is first asked for; 0 is the start."""
 
-    def __init__(self, automaton: Automaton, marks: Landmarks, afresh: Iterable[str] = ()) -> None:
+    def __init__(self, automaton: Automaton, marks: Landmarks) -> None:
         self._automaton = automaton
         self._marks = marks
         self._numbers: dict[_Kernel, int] = {}
@@ -99,19 +102,26 @@ class LazyGraph:
         self._expanded: dict[int, _Expanded] = {}
         self._number({marks.start: 0.0})
         self.before_a_move = self._number({marks.before_a_move: 0.0})
-        # Only the moves that begin with one of the words `afresh`.
-        self.afresh = self._number({})
-        moves = self.arcs(self.before_a_move)
-        arcs = {word: moves[word] for word in afresh if word in moves}
-        self._expanded[self.afresh] = _Expanded(arcs, None, False, False)
 
     def __len__(self) -> int:
         """The states that have been reached so far."""
         return len(self._kernels)
 
-    def arcs(self, state: int) -> Mapping[str, tuple[int, float]]:
-        """Each word that may follow, with the next state and the cost of the step."""
-        return self._state(state).arcs
+    def costs(self, state: int) -> Mapping[str, float]:
+        """Each word that may follow, with the cost of that step."""
+        return self._state(state).costs
+
+    def after(self, state: int, word: str) -> int:
+        """Where one of the words that may follow leads."""
+        here, left = self._state(state), dict[int, float]()
+        if word in here.targets:
+            return here.targets[word]
+        for owed, arcs in here.ways.items():
+            for table, target in arcs:
+                if word in table:
+                    unpaid = owed + table[word][0] - here.costs[word]
+                    left[target] = min(unpaid, left.get(target, _MOST_OWED))
+        return here.targets.setdefault(word, self._number(left))
 
     def final_cost(self, state: int) -> float | None:
         """None where an utterance cannot end."""
@@ -125,7 +135,7 @@ class LazyGraph:
         return self._state(state).before_a_name
 
     def _number(self, owed: Mapping[int, float]) -> int:
-        kernel = frozenset(owed.items())
+        kernel = tuple(sorted(owed.items()))
         if kernel not in self._numbers:
             self._numbers[kernel] = len(self._kernels)
             self._kernels.append(kernel)
@@ -138,19 +148,20 @@ class LazyGraph:
 
     def _expand(self, kernel: _Kernel) -> _Expanded:
         paths = self._automaton.closure({state: (owed, ()) for state, owed in kernel})
-        steps: dict[str, dict[int, float]] = defaultdict(dict)
+        ways: dict[float, list[WordArc]] = {}
         for state, (owed, _) in paths.items():
-            for table, target in self._automaton.word_arcs[state]:
+            ways.setdefault(owed, []).extend(self._automaton.word_arcs[state])
+        costs: dict[str, float] = {}
+        for owed, arcs in ways.items():
+            for table, _ in arcs:
                 for word, (cost, _) in table.items():
-                    steps[word][target] = min(owed + cost, steps[word].get(target, owed + cost))
-        arcs = {}
-        for word, costs in sorted(steps.items()):
-            paid = min(costs.values())
-            left = {target: min(cost - paid, _MOST_OWED) for target, cost in costs.items()}
-            arcs[word] = (self._number(left), paid)
+                    if owed + cost < costs.get(word, inf):
+                        costs[word] = owed + cost if cost else owed  # shares the float
         marks = self._marks
         return _Expanded(
-            arcs,
+            costs,
+            ways,
+            {},
             paths[marks.final][0] if marks.final in paths else None,
             marks.after_a_move in paths,
             not marks.before_a_name.isdisjoint(paths),
@@ -168,15 +179,14 @@ class WordGraph:
 
 
 def minimal(graph: LazyGraph) -> WordGraph:
-    order, seen = [0, graph.before_a_move], {0, graph.before_a_move}
+    order, arcs = [0, graph.before_a_move], dict[int, dict[str, int]]()
     for state in order:
-        for target, _ in graph.arcs(state).values():
-            if target not in seen:
-                seen.add(target)
-                order.append(target)
-    finals = {state for state in order if graph.final_cost(state) is not None}
-    groups = _numbered({s: (s in finals, graph.after_a_move(s), *graph.arcs(s)) for s in order})
-    targets = {s: [s, *(target for target, _ in graph.arcs(s).values())] for s in order}
+        if state not in arcs:
+            arcs[state] = {word: graph.after(state, word) for word in sorted(graph.costs(state))}
+            order += arcs[state].values()
+    finals = {state for state in arcs if graph.final_cost(state) is not None}
+    groups = _numbered({s: (s in finals, graph.after_a_move(s), *arcs[s]) for s in arcs})
+    targets = {state: [state, *out.values()] for state, out in arcs.items()}
     while True:
         refined = _numbered({s: tuple(map(groups.get, out)) for s, out in targets.items()})
         if refined == groups:
@@ -184,10 +194,10 @@ def minimal(graph: LazyGraph) -> WordGraph:
         groups = refined
     merged = {group: state for state, group in groups.items()}.values()
     return WordGraph(
-        tuple({word: groups[to] for word, (to, _) in graph.arcs(s).items()} for s in merged),
+        tuple({word: groups[to] for word, to in arcs[s].items()} for s in merged),
         frozenset(groups[state] for state in finals),
         groups[graph.before_a_move],
-        frozenset(groups[state] for state in order if graph.after_a_move(state)),
+        frozenset(groups[state] for state in arcs if graph.after_a_move(state)),
     )
 
 

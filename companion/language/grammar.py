@@ -45,8 +45,7 @@ class Grammar:
 
     @cached_property
     def full_graph(self) -> LazyGraph:
-        afresh = sorted({words[0] for words in vocabulary().talk["afresh"]})
-        return LazyGraph(self._whole.automaton, self._whole.marks, afresh)
+        return LazyGraph(self._whole.automaton, self._whole.marks)
 
     @cached_property
     def word_graph(self) -> WordGraph:

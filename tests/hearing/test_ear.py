@@ -14,6 +14,7 @@ from companion.events.labels import labels
 from companion.events.meanings import Asked
 from companion.events.state import Phase, Preferences, TableState
 from companion.hearing import ear as ear_module
+from companion.hearing import interpreter
 from companion.hearing.ear import Ear
 from tests.hearing.sounds import (
     LEVEL,
@@ -161,6 +162,13 @@ def test_it_goes_on_hearing_while_new_names_are_learned(ear, monkeypatch):
         while not built:
             time.sleep(0.01)
         assert meanings(ear, timeline(said("ruter ti"))) == ["card:ruter 10"]
+
+
+def test_new_names_load_no_second_vosk_where_the_second_opinion_hears_them(monkeypatch):
+    ear = Ear("on")
+    monkeypatch.setattr(interpreter, "FirstOpinion", None)
+    ear.follow(table("Åse", "Ingrid"))
+    assert meanings(ear, timeline(said("spar fem"))) == ["card:spar 5"]
 
 
 def test_names_need_no_room_in_the_temporary_folder(monkeypatch, tmp_path):

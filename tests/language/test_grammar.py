@@ -16,10 +16,9 @@ NAMES = ("Ingrid", "Anne Marie", "Zlatan")
 def walk(graph, text, state=0):
     cost = 0
     for word in text.split():
-        if word not in graph.arcs(state):
+        if word not in graph.costs(state):
             return None, None
-        state, step = graph.arcs(state)[word]
-        cost += step
+        state, cost = graph.after(state, word), cost + graph.costs(state)[word]
     return state, cost
 
 
@@ -60,9 +59,9 @@ def test_whatever_the_second_opinion_can_propose_has_a_meaning(names, roll_call)
     graph = grammar.full_graph
     for _ in range(300):
         state, words = 0, []
-        while graph.final_cost(state) is None or (graph.arcs(state) and rng.random() < 0.5):
-            word, (state, _) = rng.choice(list(graph.arcs(state).items()))
-            words.append(word)
+        while graph.final_cost(state) is None or (graph.costs(state) and rng.random() < 0.5):
+            words.append(rng.choice(sorted(graph.costs(state))))
+            state = graph.after(state, words[-1])
         assert labels(meanings_of(words, grammar)), words
 
 
@@ -91,10 +90,8 @@ def test_first_names_are_listened_for_only_in_a_roll_call():
 def test_the_graph_tells_where_a_move_begins_and_ends():
     graph = grammar_for(()).full_graph
     assert graph.after_a_move(walk(graph, "spar fem din tur", graph.before_a_move)[0])
-    assert graph.after_a_move(walk(graph, "jeg trekker", graph.afresh)[0])
     assert not graph.after_a_move(walk(graph, "hjelp")[0])
-    assert "hjelp" not in graph.arcs(graph.before_a_move)
-    assert "spar" not in graph.arcs(graph.afresh)
+    assert "hjelp" not in graph.costs(graph.before_a_move)
 
 
 @pytest.mark.parametrize("pattern", ["(spar", "[spar)", "spar]"])
