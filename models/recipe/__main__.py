@@ -38,7 +38,7 @@ def _arguments() -> argparse.Namespace:
         "--corpus", type=Path, action="append", default=[], help="a folder of open speech"
     )
     parser.add_argument(
-        "--encoder", type=Path, help="a folder with a Whisper model (default: tiny)"
+        "--encoder", type=Path, help="a folder with a Whisper model (default: most of base)"
     )
     parser.add_argument("--start", type=Path, help="a folder of models to go on training")
     parser.add_argument("--vosk-steps", type=int, default=18000)
@@ -78,6 +78,7 @@ def main() -> None:
         case "demo":
             demo.speak_game(args.work, _PROJECT / "companion/demo/game.txt")
             demo.speak_test_clips(args.work, _PROJECT / "tests/hearing/clips/clips.txt")
+            demo.speak_accuracy_clips(args.work, _PROJECT / "tests/hearing/untuned/manifest.tsv")
         case "trials":
             for half in HALVES:
                 print(trials.build(args.work, args.speech, half), flush=True)

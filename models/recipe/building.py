@@ -1,5 +1,6 @@
 """From sources to a folder of models: speech, three networks, and the thresholds."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from companion.hearing.thresholds import Thresholds
 from models.recipe import (
     calibration,
     corpus,
+    drawl,
     features,
     microphones,
     noises,
@@ -30,9 +32,10 @@ from models.recipe import (
 from models.recipe.cache import fingerprint
 from models.recipe.clips import read_shard
 
-_TRAINING_LINES = {"espeak": 2500, "piper": 1500, "kokoro": 1500}
-_VALIDATION_LINES = {"espeak": 375, "piper": 250, "kokoro": 250}
+_TRAINING_LINES = {"espeak": 2500, "piper": 1500, "kokoro": 3000}
+_VALIDATION_LINES = {"espeak": 375, "piper": 250, "kokoro": 625}
 _FRESH_RATE, _FURTHER_RATE = 2e-3, 6e-4  # of Vosk's network
+_BASE_LAYERS = 5  # of six: the most that a Pi Zero 2 W has time for, and the wheel room for
 _SECOND_OPINION = shipped.SECOND_OPINION.relative_to(shipped.VOSK_MODEL.parent)
 
 
@@ -66,10 +69,14 @@ def build(plan: Plan) -> None:
         open_corpus.speech_table(folder)  # refuses a wrong folder before hours are spent
     first, second = _first_network(plan), _second_network(plan)
     shards = [corpus.recorded_shard(plan.work, manifest) for manifest in plan.recordings]
-    shards += [corpus.open_shard(plan.work, folder) for folder in plan.corpora]
-    shards += [corpus.debian_shard(plan.work), *_synthetic(plan, validation=False)]
+    spoken = [corpus.open_shard(plan.work, folder) for folder in plan.corpora]
+    spoken.append(corpus.debian_shard(plan.work))
+    aligner = _aligner(plan.work)
+    shards += [*spoken, *(corpus.pieces_shard(plan.work, shard, aligner) for shard in spoken)]
+    shards += _synthetic(plan, validation=False)
     to_train_on, held_out = corpus.scenes(plan.work, shards, plan.corpora)
-    recipe = (scenes, noises, microphones, features, training, runs, [s.name for s in shards])
+    names = [shard.name for shard in shards]
+    recipe = (scenes, drawl, noises, microphones, features, training, runs, names)
 
     def checkpoint(name: str, network: torch.nn.Module, steps: int) -> Path:
         weights = [tensor.double().sum().item() for tensor in network.state_dict().values()]
@@ -89,6 +96,15 @@ def build(plan: Plan) -> None:
         voice_print.train(plan.work, plan.corpora, plan.voice_steps, plan.out)
 
 
+def _aligner(work: Path) -> Path:
+    """The shipped second opinion as it was at first, since a run may write over it."""
+    if not (kept := work / "aligner.onnx").exists():
+        work.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(shipped.SECOND_OPINION, partial := kept.with_suffix(".partial"))
+        partial.rename(kept)
+    return kept
+
+
 def _first_network(plan: Plan) -> tdnn.Tdnn:
     return vosk_folder.read(plan.start / plan.vosk.name) if plan.start else tdnn.Tdnn()
 
@@ -96,7 +112,9 @@ def _first_network(plan: Plan) -> tdnn.Tdnn:
 def _second_network(plan: Plan) -> whisper.PhoneWhisper:
     if plan.start and not plan.encoder and (plan.start / _SECOND_OPINION).exists():
         return whisper.PhoneWhisper(whisper_onnx.read(plan.start / _SECOND_OPINION))
-    return whisper.PhoneWhisper(whisper.published_weights(plan.encoder or sources.whisper_folder()))
+    if plan.encoder:
+        return whisper.PhoneWhisper(whisper.published_weights(plan.encoder))
+    return whisper.PhoneWhisper(whisper.published_weights(sources.whisper_folder(), _BASE_LAYERS))
 
 
 def _synthetic(plan: Plan, *, validation: bool) -> list[Path]:

@@ -6,9 +6,12 @@ from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from companion.audio.recordings import read_whole
 from companion.base.errors import BadInput
 from companion.evaluation.manifest import NOISE, read_manifest
+from companion.hearing.second_opinion import SecondOpinion
 from companion.language import phones
 from companion.language.lexicon import entries
 from companion.language.phones import phones_of
@@ -19,6 +22,7 @@ from models.recipe import (
     noises,
     open_corpus,
     phonemiser,
+    pieces,
     rooms,
     sources,
     synthesis,
@@ -58,6 +62,17 @@ def open_shard(work: Path, folder: Path) -> Path:
 
     tables = (_ESPEAK_VOICES, sorted(_ILL_READ), _NEIGHBOURS)
     return _shard(work, "open", make, folder, open_corpus, tables, entries())
+
+
+def pieces_shard(work: Path, shard: Path, aligner: Path) -> Path:
+    """`aligner` is the file of a second opinion."""
+
+    def make() -> Iterator[Clip]:
+        network, rng = SecondOpinion(aligner), np.random.default_rng(0)
+        for clip in read_shard(shard):
+            yield from pieces.pieces(clip, network, rng)
+
+    return _shard(work, "pieces", make, shard.name, aligner, pieces)
 
 
 def recorded_shard(work: Path, manifest: Path) -> Path:

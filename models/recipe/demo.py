@@ -1,16 +1,23 @@
 """Speaks the demo game and the tests' clips, in voices that the models were not trained on."""
 
+import random
 import re
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
-from models.recipe.clips import RATE
-from models.recipe.held_out_voices import HeldOutVoices
+from companion.evaluation.manifest import Row, write_manifest
+from companion.language.parser import parse
+from models.recipe import games
+from models.recipe.clips import RATE, Wave
+from models.recipe.held_back_sayings import held_back
+from models.recipe.held_out_voices import HeldOutVoices, meaning_of, speaker_name
 from models.recipe.kitchen import levelled, with_pauses
+from models.recipe.synthesis import KOKORO_TEST_VOICES
 
 _VOICES = {"A": "af_bella", "B": "im_nicola"}
+_PLAIN_LINES, _LOOSE_LINES = 8, 2  # for each voice of the accuracy test
 
 
 def speak_game(work: Path, transcript: Path) -> None:
@@ -35,5 +42,22 @@ def speak_test_clips(work: Path, listing: Path) -> None:
         texts = [text for speaker, text in lines if speaker == voice]
         (folder := listing.parent / voice).mkdir(exist_ok=True)
         for text, wave in zip(texts, voices.say(voice, texts), strict=True):
-            path = folder / f"{text.replace(',', '').replace(' ', '-')}.opus"
-            soundfile.write(path, with_pauses([levelled(wave)], 0.1), RATE, "OPUS", format="OGG")
+            _save(folder / f"{text.replace(',', '').replace(' ', '-')}.opus", wave)
+
+
+def speak_accuracy_clips(work: Path, manifest: Path) -> None:
+    """Lines drawn by lot and spoken anew. Tune nothing on them, and keep those that fail."""
+    voices, rng, rows = HeldOutVoices(work, take="-accuracy"), random.Random("accuracy"), []
+    sayings = [s.said for s in held_back() if (r := parse(s.said)) and not r.is_bare_answer]
+    manifest.parent.mkdir(exist_ok=True)
+    for voice in KOKORO_TEST_VOICES:
+        texts = rng.sample(sorted(set(games.announcements(rng))), _PLAIN_LINES)
+        texts += rng.sample(sayings, _LOOSE_LINES)
+        for number, (text, wave) in enumerate(zip(texts, voices.say(voice, texts), strict=True)):
+            _save(path := manifest.with_name(f"{voice}-{number}.opus"), wave)
+            rows.append(Row(path, text, meaning_of(text), speaker_name(voice), kind="synthetic"))
+    write_manifest(manifest, rows)
+
+
+def _save(path: Path, wave: Wave) -> None:
+    soundfile.write(path, with_pauses([levelled(wave)], 0.1), RATE, "OPUS", format="OGG")

@@ -18,6 +18,7 @@ KALDI_LOW_HZ = 60
 KALDI_HIGH_HZ = 7600
 
 _WARPS = np.geomspace(0.9, 1.13, 16)
+_TEMPO = (0.87, 1.13)
 _POVEY_WINDOW = torch.hann_window(400, periodic=False) ** 0.85
 _Hertz = NDArray[np.float64]
 
@@ -84,21 +85,20 @@ def make_batch(
 ) -> Batch:
     """`shape` is (scenes, frames). Few shapes keep the CPU kernels' caches warm."""
     count, frames = shape
-    slowest = 2.1 if frames < 300 else 1.5  # people draw out a word, but not a sentence
-    length = int(frames / np.exp(rng.uniform(np.log(0.9), np.log(slowest)))) * 160
+    length = int(frames * rng.uniform(*_TEMPO)) * 160
     scenes: list[Scene] = [
         source.scene(length, rng, longest_gap_s=longest_gap_s) for _ in range(count)
     ]
     features = front_end(torch.from_numpy(np.stack([scene.wave for scene in scenes])), rng)
-    position = torch.linspace(0, features.shape[1] - 1.001, frames)
-    before, part = position.long(), position.frac()[:, None]
-    features = torch.lerp(features[:, before], features[:, before + 1], part)
+    position = torch.linspace(0, features.shape[1] - 1, frames)
+    nearest = position.round().long()
+    features = features[:, nearest]
     _mask_bands(features.numpy(), rng)
     return Batch(
         features,
         [scene.phones for scene in scenes],
-        torch.from_numpy(np.stack([scene.speaking for scene in scenes]))[:, before],
-        torch.from_numpy(np.stack([scene.unfair for scene in scenes]))[:, before],
+        torch.from_numpy(np.stack([scene.speaking for scene in scenes]))[:, nearest],
+        torch.from_numpy(np.stack([scene.unfair for scene in scenes]))[:, nearest],
     )
 
 

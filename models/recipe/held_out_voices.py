@@ -44,8 +44,9 @@ def meaning_of(plain: str) -> str:
 
 
 class HeldOutVoices:
-    def __init__(self, work: Path) -> None:
-        self._work = work
+    def __init__(self, work: Path, take: str = "") -> None:
+        """In another `take` the same words are spoken anew."""
+        self._work, self._take = work, take
 
     @cached_property
     def _kokoro(self) -> synthesis.Kokoro:
@@ -53,7 +54,7 @@ class HeldOutVoices:
 
     def say(self, voice: str, texts: Sequence[str]) -> list[Wave]:
         """Kokoro adds stray syllables to a lone short phrase, so several are said in one go."""
-        folder = self._work / "said" / voice
+        folder = self._work / f"said{self._take}" / voice
         folder.mkdir(parents=True, exist_ok=True)
         paths = {text: folder / f"{zlib.crc32(text.encode()):08x}.npy" for text in texts}
         missing = [text for text, path in paths.items() if not path.exists()]
@@ -64,7 +65,7 @@ class HeldOutVoices:
         return [np.load(paths[text]) for text in texts]
 
     def _synthesise(self, voice: str, texts: list[str]) -> list[Wave]:
-        rng = random.Random(voice + texts[0])
+        rng = random.Random(voice + texts[0] + self._take)
         lines = [pronounce(text, rng) for text in texts]
         if voice in ESPEAK_VOICES:
             return [synthesis.espeak_say(line, voice, rng) for line in lines]

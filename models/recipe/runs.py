@@ -17,7 +17,7 @@ from models.recipe.whisper import PhoneWhisper
 
 # (scenes, 10 ms frames). Vosk hears a stream; the second opinion hears one utterance at a time.
 _STREAM_SHAPES = [(20, 420), (20, 420), (10, 840)]
-_UTTERANCE_SHAPES = [(18, 128), (14, 168), (14, 168), (10, 240), (10, 240), (6, 400), (4, 640)]
+_UTTERANCE_SHAPES = [(36, 136), (28, 176), (28, 176), (22, 224), (22, 224), (16, 288), (10, 480)]
 _VALIDATION_BATCHES = 14
 _ADAM = {"betas": (0.9, 0.98), "weight_decay": 0.01, "fused": True}
 # At twice this rate, or with an untrained head above it, the encoder collapses to blanks.

@@ -9,29 +9,32 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage, signal
 
-from models.recipe import noises, rooms
+from models.recipe import drawl, noises, rooms
 from models.recipe.clips import RATE, Clip, Wave, frame_power
 from models.recipe.microphones import with_faults
 
 # Each corpus's share of the clips that are drawn. Long clips fit fewer scenes, so they get more.
 CORPUS_SHARES = {
-    "common-voice": 0.5,
-    "speechocean762": 0.3,
-    "speech-commands": 0.05,
+    "common-voice": 0.6,
+    "speechocean762": 0.2,
+    "speech-commands": 0.03,
     "an4": 0.04,
-    "swedish": 0.08,
+    "swedish": 0.1,
     "norwegian": 0.6,  # only from a corpus of your own
     "recorded": 0.15,  # only with --recordings
-    "fillets": 0.09,
-    "tuxpaint": 0.16,
+    "fillets": 0.11,
+    "tuxpaint": 0.14,
     "asterisk": 0.04,
-    "klettres": 0.04,
-    "kokoro": 0.48,
-    "piper": 0.07,
-    "espeak": 0.07,
+    "klettres": 0.02,
+    "kokoro": 0.42,
+    "piper": 0.05,
+    "espeak": 0.06,
 }
 _OTHER_CORPUS_SHARE = 0.2
 _SLOWEST = 0.86
+_DRAWN_OUT_SHARE = 0.45
+_MOST_DRAWN_OUT = 2.3
+_MOST_ADDED = int(0.8 * RATE)  # people draw out a word, but not a sentence
 _LEAD = RATE // 2
 _SHORTEST_PAUSE = 25  # in 10 ms frames; a shorter gap counts as part of the speech
 _MEMORY = 70  # how long a listener can be asked to remember how loud the near speaker was
@@ -61,6 +64,16 @@ def _activity(clip: Clip) -> tuple[Mask, float]:
     # Weak first and last sounds, such as the f of "fem", are speech too.
     faint = ndimage.binary_dilation(loud, iterations=6) & (power > max(peak * 4e-4, floor / 2))
     return loud | faint, float(np.sqrt(power[loud].mean()))
+
+
+def _said(clip: Clip, spoken: Mask, level: float, spare: int, rng: Rng) -> tuple[Wave, Mask]:
+    """The clip at about unit level, and often drawn out by at most `spare` samples."""
+    wave = clip.samples * np.float32(10 ** rng.uniform(-0.13, 0.13) / level)
+    if rng.random() > _DRAWN_OUT_SHARE:
+        return wave, spoken
+    most = min(_MOST_DRAWN_OUT, 1 + min(spare, _MOST_ADDED) / len(wave))
+    wave, origins = drawl.drawn_out(wave, most ** rng.uniform(0.3, 1), rng)
+    return wave, spoken[origins]
 
 
 @dataclass(frozen=True)
@@ -127,12 +140,12 @@ class Scenes:
 
     def alone(self, clip: Clip, rng: Rng) -> Scene:
         def fill(dry: Wave, speaking: Mask) -> list[int]:
-            spoken, level = _activity(clip)
-            dry[_LEAD : _LEAD + len(clip.samples)] = clip.samples / level
+            dry[_LEAD : _LEAD + len(wave)] = wave
             speaking[_LEAD // 160 :][: len(spoken)] = spoken
             return list(clip.phones)
 
-        return self._scene(int(len(clip.samples) / _SLOWEST) + 2 * _LEAD + RATE // 4, rng, fill)
+        wave, spoken = _said(clip, *_activity(clip), _MOST_ADDED, rng)
+        return self._scene(int(len(wave) / _SLOWEST) + 2 * _LEAD + RATE // 4, rng, fill)
 
     def _scene(self, length: int, rng: Rng, fill: Callable[[Wave, Mask], list[int]]) -> Scene:
         speed = np.exp(rng.uniform(np.log(_SLOWEST), np.log(1.32 if rng.random() < 0.4 else 1.08)))
@@ -163,8 +176,8 @@ class Scenes:
             clip = self.clips[number]
             if number not in self._activity:
                 self._activity[number] = _activity(clip)
-            spoken, level = self._activity[number]
-            wave = clip.samples * np.float32(10 ** rng.uniform(-0.13, 0.13) / level)
+            spare = len(dry) - at - 1600 - len(clip.samples)
+            wave, spoken = _said(clip, *self._activity[number], spare, rng)
             dry[at : at + len(wave)] = wave
             speaking[at // 160 : at // 160 + len(spoken)] = spoken
             phones += clip.phones

@@ -22,7 +22,7 @@ DEBIAN_PACKAGES = [
 ]
 _KOKORO = ("onnx-community/Kokoro-82M-v1.0-ONNX", "1939ad2a8e416c0acfeecc08a694d14ef25f2231")
 _PIPER = ("rhasspy/piper-voices", "787e2bde51f316fdd6727dbe37b765f37c766413")
-_WHISPER = ("openai/whisper-tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af")
+_WHISPER = ("openai/whisper-base", "e37978b90ca9030d5170a5c07aadb050351a65bb")
 _KOKORO_VOICES = "kokoro-js@1.2.1"
 _KOKORO_VOICES_SHA256 = "1f0d0383ef0349af0bd9440d81dc12abbea3a5392eb645283eda876f537f5860"
 

@@ -1,5 +1,6 @@
 """The second opinion in torch: a Whisper encoder under a phone head, at 25 frames a second."""
 
+import re
 from pathlib import Path
 
 from safetensors import safe_open
@@ -91,13 +92,15 @@ class PhoneWhisper(nn.Module):
         return logits.float().log_softmax(2)
 
 
-def published_weights(folder: Path) -> dict[str, Tensor]:
-    """The encoder of any Whisper model that is saved as Hugging Face publishes them."""
+def published_weights(folder: Path, depth: int | None = None) -> dict[str, Tensor]:
+    """The lowest layers, or all, of any Whisper encoder saved as Hugging Face publishes them."""
     weights: dict[str, Tensor] = {}
     for path in sorted(folder.glob("model*.safetensors")):
         with safe_open(path, "pt") as file:
             for name in file.keys():  # noqa: SIM118 (it is no dict)
-                if (own := name.removeprefix("model.")).startswith("encoder."):
+                own = name.removeprefix("model.")
+                layer = re.match(r"encoder\.layers\.(\d+)", own)
+                if own.startswith("encoder.") and not (depth and layer and int(layer[1]) >= depth):
                     weights[own] = file.get_tensor(name).float()
     if "encoder.conv1.weight" not in weights:
         raise BadInput(
