@@ -17,7 +17,7 @@ from companion.hearing.speech_model import BESIDE_COST, TALK_COST, Opinion, Soun
 from companion.language.grammar import Grammar
 from companion.language.lexicon import first_names, game_words
 from companion.language.parser import UNKNOWN
-from companion.language.phones import BLANK, PHONES, SILENCE
+from companion.language.phones import BLANK, NEIGHBOURS, PHONES, SILENCE, UNITS
 from companion.language.vocabulary import vocabulary
 
 # Known words that make a move into talk: "sa du" before it, "er borte" after it.
@@ -29,6 +29,7 @@ _WIDTH_FOR_NAMES = 60
 # In noise the network is too sure of itself, and drops faint phones: "fire" becomes "ti".
 _SOFTER = 1.25
 _BLANK_COST = 1.0
+_LENT_TO_A_NEIGHBOUR = 0.15  # of a phone's odds
 _SHORTEST_TALK = 2  # frames with a phone
 _BEAM = exp(-10)
 _FAINTEST_PHONE = exp(-8)
@@ -73,7 +74,7 @@ class Search:
         self._roll_call = roll_call
         seated = {word for name in grammar.seats.values() for word in name}
         strangers = {name.word for name in first_names()} - seated - game_words().keys()
-        self._tree = _tree(grammar.words if roll_call else grammar.words - strangers)
+        self._tree = phone_tree(grammar.words if roll_call else grammar.words - strangers)
         self._roots: dict[int, _Place] = {}
         self._places = 0
 
@@ -82,9 +83,7 @@ class Search:
         if self._places > _MOST_PLACES:
             self._roots, self._places = {}, 0
             del self._grammar.full_graph
-        log_probs = log_probs / _SOFTER
-        log_probs[:, : PHONES.start] -= _BLANK_COST
-        log_probs -= np.logaddexp.reduce(log_probs, axis=1, keepdims=True)
+        log_probs = _doubted(log_probs)
         rest = np.logaddexp(log_probs[:, SILENCE], log_probs[:, BLANK])
         talk = np.maximum(rest, log_probs[:, PHONES.start :].max(axis=1) - TALK_COST)
         odds = np.exp(log_probs - talk[:, None], dtype=np.float64)
@@ -197,6 +196,22 @@ class Search:
         return _END if word == FOLLOW_ON else graph.after(state, word)
 
 
+def _doubted(log_probs: Samples) -> Samples:
+    odds = np.exp(log_probs / _SOFTER) @ _mistakes() + np.float32(1e-30)
+    doubted: Samples = np.log(odds / odds.sum(axis=1, keepdims=True))
+    return doubted
+
+
+@cache
+def _mistakes() -> Samples:
+    """How much each unit that the network hears counts for each unit."""
+    counts = np.eye(len(UNITS), dtype=np.float32)
+    counts[: PHONES.start] *= exp(-_BLANK_COST)
+    for one, other in NEIGHBOURS:
+        counts[one, other] = counts[other, one] = _LENT_TO_A_NEIGHBOUR
+    return counts
+
+
 def _finished(beam: _Beam) -> Iterator[tuple[Words, int, float]]:
     for (words, place), (blank, sounding) in beam.items():
         for word, factor, state in place.ends:
@@ -204,7 +219,7 @@ def _finished(beam: _Beam) -> Iterator[tuple[Words, int, float]]:
 
 
 @lru_cache(maxsize=2)
-def _tree(words: frozenset[str]) -> _Branch:
+def phone_tree(words: frozenset[str]) -> _Branch:
     root = _Branch()
     rivals = {LEAD_IN: _rival_sounds("before"), FOLLOW_ON: _rival_sounds("after")}
     for word, sounds in ({word: sounds_of(word) for word in sorted(words)} | rivals).items():

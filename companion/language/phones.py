@@ -37,6 +37,12 @@ BLANK = 1
 UNITS = ("<silence>", "<blank>", *_IPA_OF_PHONE)
 PHONES = range(2, len(UNITS))
 
+# Pairs that a dialect or a room turns into each other, as the south says d for t.
+NEIGHBOURS = [
+    (UNITS.index(pair[0]), UNITS.index(pair[1]))
+    for pair in "pb td kg fs fv sʃ rl rd mn nŋ ji ei ea ou uy yi øe øo".split()
+]
+
 _UNIT_OF_SYMBOL = {
     symbol: UNITS.index(phone) for phone, symbols in _IPA_OF_PHONE.items() for symbol in symbols
 }

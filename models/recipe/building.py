@@ -130,6 +130,6 @@ def _fit_thresholds(plan: Plan, held_out: scenes.Scenes) -> None:
     models = Models(plan.vosk, plan.second_opinion, Thresholds(unweighted, unweighted))
     spoken = [clip for shard in _synthetic(plan, validation=True) for clip in read_shard(shard)]
     norwegian = calibration.norwegian_talk(plan.speech) if plan.speech else []
-    calibration.fit(list(calibration.examples(models, spoken, norwegian, held_out))).write(
-        plan.vosk
-    )
+    heard = [*calibration.examples(models, spoken, norwegian, held_out)]
+    heard += calibration.human_cards(models, norwegian, held_out)
+    calibration.fit(heard).write(plan.vosk)

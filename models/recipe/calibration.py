@@ -1,8 +1,9 @@
 """Fits the thresholds: the weights that best tell moves from talk on the validation set."""
 
 import random
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +21,15 @@ from companion.hearing.speech_model import Opinion
 from companion.hearing.thresholds import Thresholds, Weights
 from companion.language.grammar import Grammar
 from companion.language.parser import parse
-from models.recipe.clips import RATE, Clip, Wave, to_pcm, trim
+from models.recipe import stand_ins
+from models.recipe.clips import RATE, Clip, to_pcm, trim
 from models.recipe.kitchen import HALVES, half_of
-from models.recipe.scenes import Scenes
+from models.recipe.scenes import Rng, Scenes
 
 # How often each clip is heard, in a new room and noise each time.
 _SYNTHETIC_DRAWS = {"kokoro": 5, "piper": 1, "espeak": 1}
 _NORWEGIAN_DRAWS = 2
+_STAND_IN_DRAWS = 20  # each gives a card of every rank
 _FOREIGN_CLIPS = 400
 _LONGEST_FOREIGN = 3 * RATE
 # What taking talk for a move costs, where missing a move costs 1.
@@ -82,10 +85,22 @@ def examples(
     said = [(clip, _meanings(clip)) for clip in clips]
     said += [(clip, ()) for clip in [*norwegian] * _NORWEGIAN_DRAWS + foreign]
     for number, (clip, meanings) in enumerate(said):
-        scene = held_out.alone(clip, np.random.default_rng(number))
-        spoken_s = np.flatnonzero(scene.speaking)[[0, -1]] / 100
-        wave = scene.wave / np.float32(32768)
-        yield from _heard(interpreter, wave, clip.source, meanings, *spoken_s)
+        yield from _heard(interpreter, clip, meanings, held_out, np.random.default_rng(number))
+
+
+def human_cards(models: Models, norwegian: Sequence[Clip], held_out: Scenes) -> Iterator[Example]:
+    second = SecondOpinion(models.second_opinion)
+    # Vosk's graph is rebuilt for any folder but the shipped one.
+    with tempfile.TemporaryDirectory() as scratch:
+        (vosk := Path(scratch, "vosk")).symlink_to(models.vosk.resolve())
+        for draw in range(_STAND_IN_DRAWS):
+            rng, rooms = random.Random(draw), np.random.default_rng([_STAND_IN_DRAWS, draw])
+            if not (chosen := stand_ins.choose(norwegian, rng)):
+                return
+            with stand_ins.in_the_lexicon(chosen):
+                interpreter = Interpreter(replace(models, vosk=vosk), second, ())
+            for clip in stand_ins.cards(chosen, rng):
+                yield from _heard(interpreter, clip, _meanings(clip), held_out, rooms)
 
 
 def _meanings(clip: Clip) -> tuple[Meaning, ...]:
@@ -94,13 +109,11 @@ def _meanings(clip: Clip) -> tuple[Meaning, ...]:
 
 
 def _heard(
-    interpreter: Interpreter,
-    wave: Wave,
-    source: str,
-    meanings: tuple[Meaning, ...],
-    start: float,
-    end: float,
+    interpreter: Interpreter, clip: Clip, meanings: tuple[Meaning, ...], scenes: Scenes, rng: Rng
 ) -> Iterator[Example]:
+    scene, source = scenes.alone(clip, rng), clip.source
+    start, end = np.flatnonzero(scene.speaking)[[0, -1]] / 100
+    wave = scene.wave / np.float32(32768)
     first = interpreter.first
     first.begin_at(0)
     found = [first.feed(wave[at : at + STEP])[1] for at in range(0, len(wave), STEP)]
