@@ -33,7 +33,7 @@ _STAND_IN_DRAWS = 20  # each gives a card of every rank
 _FOREIGN_CLIPS = 400
 _LONGEST_FOREIGN = 3 * RATE
 # What taking talk for a move costs, where missing a move costs 1.
-_COST_OF_A_FALSE_MOVE = 0.55
+_COST_OF_A_FALSE_MOVE = 2.0
 # The clues are drawn a little toward these, which settles those that the set has few examples of.
 _ALONE: Weights = {
     Clue.UNUSUAL: -1,
