@@ -1,7 +1,7 @@
 """Reads an utterance in the light of what was said just before it, by people or by the device."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 from companion.base.samples import Samples
@@ -23,6 +23,7 @@ _OVER_OWN_VOICE = 2.0  # the surplus that a move needs while the device is heard
 _LONGEST_JOINED_S = 4.0
 _STEADY_TALK_S = 0.8  # of talk ...
 _LATELY_S = 3.0  # ... within this long
+_PAUSE_IN_TALK_S = 1.0
 _LOOK_EVERY_S = 0.12
 _STALE_S = 1.5  # a move found later than this would come out of turn
 
@@ -35,7 +36,7 @@ class Said:
     @property
     def is_complete(self) -> bool:
         """Anything else may be the first half of a phrase, as "spar" and "ett kort" are."""
-        if self.verdict.surplus < 0:
+        if self.verdict.surplus < 0 or self.verdict.is_cut_short:
             return False
         best = self.verdict.readings[0]
         return not best.is_bare_answer and best.meanings != (START_OF_A_CALL,)
@@ -123,7 +124,11 @@ class Conversation:
             return joined
         if not said.is_complete and (near := self._out_of_far_talk(span)).is_complete:
             return near
-        return Said(span, TALK) if self._ends_a_sentence(span) else said
+        if self._ends_a_sentence(span):
+            return Said(span, TALK)
+        if said.verdict.is_slight and self._is_amid_talk(span):
+            return Said(span, said.verdict.doubted())
+        return said
 
     def _joined_to_previous(self, span: Span) -> Said:
         """A child may stop to look at the card between "spar" and "fem"."""
@@ -156,13 +161,22 @@ class Conversation:
             return _NOTHING
         return Said(near, self._verdict(near, within=near))
 
+    def _is_amid_talk(self, span: Span) -> bool:
+        """Among the many words of a radio or a story, some are bound to sound like "pass"."""
+        is_steady = self._talk_before(span) >= _STEADY_TALK_S
+        return is_steady and self._follows_talk(span, _PAUSE_IN_TALK_S)
+
     def _ends_a_sentence(self, span: Span) -> bool:
         """As "spar fem" does in "har du ... spar fem?"."""
+        is_a_word = self._previous.span.seconds > _SHORTEST_WORD_S
+        return is_a_word and self._follows_talk(span, SAME_SENTENCE_S)
+
+    def _follows_talk(self, span: Span, within_s: float) -> bool:
+        """Talk that was no fainter, and not the device's."""
         talk = self._previous.span
         return (
             self._previous.is_talk
-            and span.start - talk.end < SAME_SENTENCE_S
-            and talk.seconds > _SHORTEST_WORD_S
+            and span.start - talk.end < within_s
             and not self._own_voice.during(talk)
             and self._sound.peak(talk) > self._sound.peak(span) - NEARER_DB
         )
@@ -186,7 +200,5 @@ class Conversation:
         ]
         best = max(by_players, key=lambda said: said.verdict.surplus, default=Said(span, TALK))
         if best.span.end < heard_until and best.verdict.surplus < _OVER_OWN_VOICE:
-            # Nobody must be punished for a call that the device talked over.
-            unclear = replace(best.verdict, outcome=Outcome.UNCLEAR, surplus=-inf)
-            return Said(span, unclear if best.verdict.maybe_call else TALK)
+            return Said(span, best.verdict.doubted())
         return best

@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import lru_cache
+from itertools import pairwise
 from math import inf
 
 from companion.events import meanings as m
@@ -44,6 +45,10 @@ class Clue(StrEnum):
     BEYOND_VOSK = auto()  # it is not in Vosk's graph
     UNUSUAL = auto()  # seldom-said forms ("tre konger"), several moves, "ja" before one
     USUAL_TAIL = auto()  # a call or a twist after the card
+    RANK_FIRST = auto()  # "fem i spar"
+    IDLE_WORDS = auto()  # such as "å" and "da" at either end, which fit any stray sound
+    PREFACED = auto()  # by "ja" or "nei"
+    LOOSE_CARD = auto()
     TALK_BEFORE = auto()
     TALK_AFTER = auto()
     LAID_BESIDE_TALK = auto()  # "jeg legger" or the like shows that it is a move all the same
@@ -55,6 +60,9 @@ class Clue(StrEnum):
     SECOND_MARGIN = auto()
     SECOND_MARGIN_ALONE = auto()  # again, where the wording is beyond Vosk
     SECOND_MARGIN_A_PHONE = auto()
+    SECOND_MARGIN_BEYOND_FAR = auto()  # which only a long phrase can have
+    SECOND_SHARE = auto()  # of the margin that a certain reading would have
+    SECOND_CARD_SOUND = auto()
     SECOND_BEST = auto()
     SECOND_BEHIND = auto()
     SECOND_MISFIT = auto()  # how far it is behind the very phones that were heard
@@ -130,6 +138,10 @@ class Evidence:
             Clue.BEYOND_VOSK: looseness > 0 or is_named,
             Clue.UNUSUAL: sum(map(_is_unusual, meanings)) + further,
             Clue.USUAL_TAIL: tails,
+            Clue.RANK_FIRST: kind is Clue.CARD and not _has_suit_and_rank(known),
+            Clue.IDLE_WORDS: self._idle_words(known, meanings),
+            Clue.PREFACED: len(meanings) - tails > 1 and not reading.is_bare_answer,
+            Clue.LOOSE_CARD: kind is Clue.CARD and looseness > 0,
             Clue.NEW_NAME: kind is Clue.INTRODUCTION and UNKNOWN in words,
         }
         if UNKNOWN in words and kind is not Clue.INTRODUCTION:
@@ -139,6 +151,14 @@ class Evidence:
             clues[Clue.TALK_AFTER] = words[-1] == UNKNOWN
             clues[Clue.LAID_BESIDE_TALK] = _says_it_is_laid(known)
         return Candidate(reading, {clue: float(value) for clue, value in clues.items() if value})
+
+    def _idle_words(self, words: Words, meanings: tuple[m.Meaning, ...]) -> int:
+        """Of the first and the last, how many can be left out with no change of meaning."""
+        shorter = [words[:-1]]
+        if words[0] != "jeg" and not _says_it_is_laid(words):
+            shorter.append(words[1:])
+        readings = (reading_of(each, self._grammar) for each in shorter if each)
+        return sum(reading.meanings == meanings for reading in readings if reading)
 
     def _looseness(self, words: Words) -> float:
         graph, state, total = self._grammar.full_graph, 0, 0.0
@@ -156,6 +176,9 @@ def _second_clues(second: Opinion, words: Words, so_far: Container[Clue]) -> dic
         Clue.SECOND_MARGIN: _bounded(margin),
         Clue.SECOND_MARGIN_ALONE: _bounded(margin) * (Clue.BEYOND_VOSK in so_far),
         Clue.SECOND_MARGIN_A_PHONE: max(-2, min(2, margin / _phones_in(words))),
+        Clue.SECOND_MARGIN_BEYOND_FAR: max(0, _bounded(margin - _FAR)),
+        Clue.SECOND_SHARE: max(-0.5, margin / max(1, second.ceiling)),
+        Clue.SECOND_CARD_SOUND: min(_MOST_SOUND_A_PHONE, sound_a_phone) * (Clue.CARD in so_far),
         Clue.SECOND_BEST: float(margin == second.best),
         Clue.SECOND_BEHIND: _bounded(second.best - margin),
         Clue.SECOND_MISFIT: min(_WORST_MISFIT, second.ceiling - margin),
@@ -182,6 +205,11 @@ def _lead(opinion: Opinion, marker: str, margin: float, words: Words) -> float:
 def _says_it_is_laid(words: Words) -> bool:
     text = f" {' '.join(words)} "
     return any(f" {' '.join(wording)} " in text for wording in vocabulary().talk["laying"])
+
+
+def _has_suit_and_rank(words: Words) -> bool:
+    slots = vocabulary().slots
+    return any(one in slots["suit"] and other in slots["rank"] for one, other in pairwise(words))
 
 
 def _kind(reading: Reading, phones: int) -> Clue:

@@ -82,7 +82,8 @@ class Interpreter:
         if not self._second or _is_sure(alone):
             return alone
         second = self.second_opinion(samples, first, expected.roll_call)
-        return self._weighed(first, second, expected)
+        verdict = self._weighed(first, second, expected)
+        return replace(verdict, is_cut_short=second.goes_on and not is_afterthought)
 
     def second_opinion(self, samples: Samples, first: Opinion, roll_call: bool) -> Opinion:
         assert self._second

@@ -15,6 +15,7 @@ from companion.hearing.thresholds import Weights
 _ALTERNATIVES_WITHIN = 4.0
 _MOST_ALTERNATIVES = 4
 _CARD_LEAD = 0.9  # over every other card, since a wrong card costs more than a missed one
+_SLIGHT = 1.5
 _UNCLEAR_BAND = 2.0  # a move that falls short by less is "not made out" instead of ignored
 # A question makes its answer likely. "Ja" and a suit are often awaited while the table chats.
 _CREDIT_WHEN_ASKED = {m.Asked.RANK: 7.0, m.Asked.NUMBER: 7.0}
@@ -35,6 +36,16 @@ class Verdict:
     readings: tuple[Reading, ...] = ()  # the best first
     surplus: float = -inf  # the best reading's score above what it needs
     maybe_call: bool = False
+    is_cut_short: bool = False  # Vosk took a closure or a short pause for the end
+
+    @property
+    def is_slight(self) -> bool:
+        """Only just believed, and no card: other talk seldom fits both a suit and a rank."""
+        return 0 <= self.surplus < _SLIGHT and not cards_in(self.readings[0])
+
+    def doubted(self) -> "Verdict":
+        """It is talk, unless it may be a call: nobody must be punished for one that was made."""
+        return replace(self, outcome=Outcome.UNCLEAR, surplus=-inf) if self.maybe_call else TALK
 
 
 TALK = Verdict(Outcome.IGNORE)

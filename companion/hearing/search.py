@@ -23,17 +23,18 @@ from companion.language.vocabulary import vocabulary
 # Known words that make a move into talk: "sa du" before it, "er borte" after it.
 LEAD_IN, FOLLOW_ON = "[before]", "[after]"
 
-_WIDTH = 28
-_WIDTH_AFTER_TALK = 14
-_WIDTH_FOR_NAMES = 60
+_WIDTH = 64
+_WIDTH_AFTER_TALK = 12
+_WIDTH_FOR_NAMES = 120
 # In noise the network is too sure of itself, and drops faint phones: "fire" becomes "ti".
 _SOFTER = 1.25
 _BLANK_COST = 1.0
 _LENT_TO_A_NEIGHBOUR = 0.15  # of a phone's odds
 _SHORTEST_TALK = 2  # frames with a phone
-_BEAM = exp(-10)
+_LAST_FRAMES = 4
+_BEAM = exp(-8)
 _FAINTEST_PHONE = exp(-8)
-_MOST_PHONES = 9  # that are tried in one frame
+_MOST_PHONES = 12  # that are tried in one frame
 _HOPELESS = exp(-22)  # relative to talk
 _UNLISTED_BEHIND = 8.0
 _RIVAL_COST = 1.5
@@ -115,7 +116,8 @@ class Search:
                 totals[words] = max(totals.get(words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
         floor = max(margins.values(), default=log(_HOPELESS)) - _UNLISTED_BEHIND
-        return Opinion(margins, floor, ceiling=-float(talk.sum()))
+        goes_on = bool((talk > rest)[-_LAST_FRAMES:].any())
+        return Opinion(margins, floor, -float(talk.sum()), goes_on)
 
     def _move_names(self, source: _Beam, named: _Beam) -> None:
         before_a_name = self._grammar.full_graph.before_a_name

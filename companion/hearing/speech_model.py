@@ -22,6 +22,7 @@ class Opinion:
     margins: dict[Words, float]  # how much better each fits the sound than any other talk would
     floor: float  # no reading that is left out fits better than this
     ceiling: float = 0.0  # the margin of a reading that were certain; Vosk does not tell it
+    goes_on: bool = False  # speech is heard to the very end of the sound
 
     @property
     def best(self) -> float:

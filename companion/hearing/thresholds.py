@@ -9,6 +9,16 @@ from companion.hearing.evidence import Clue
 
 FILE = "thresholds.json"
 _VERSION = 1
+# A folder that was built with release 0.2 has no weights for these.
+_OPTIONAL = {
+    Clue.RANK_FIRST,
+    Clue.IDLE_WORDS,
+    Clue.PREFACED,
+    Clue.LOOSE_CARD,
+    Clue.SECOND_MARGIN_BEYOND_FAR,
+    Clue.SECOND_SHARE,
+    Clue.SECOND_CARD_SOUND,
+}
 
 Weights = dict[Clue, float]
 
@@ -27,7 +37,7 @@ class Thresholds:
             stored = json.loads(path.read_bytes())
             if stored.pop("version") != _VERSION:
                 raise MachineFault(f"{path} is from a later Olsen. Upgrade olsen-companion.")
-            return cls(**{key: {c: float(w[c]) for c in Clue} for key, w in stored.items()})
+            return cls(**{key: _weights(each) for key, each in stored.items()})
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise MachineFault(
                 f"{path} is missing or damaged. Build or install the model again."
@@ -36,3 +46,7 @@ class Thresholds:
     def write(self, folder: Path) -> None:
         stored = {"version": _VERSION, **vars(self)}
         (folder / FILE).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
+
+
+def _weights(stored: dict[str, float]) -> Weights:
+    return {c: float(stored.get(c, 0) if c in _OPTIONAL else stored[c]) for c in Clue}

@@ -23,6 +23,7 @@ from companion.language.vocabulary import Words, vocabulary
 # Like the lexicon's costs: how much better the words must fit the sound than plain ones.
 LOOSE_COST = 1.5
 FIRST_NAME_COST = 2.0  # there are hundreds, so one of them fits almost any sound
+_TAKEN_NAME_COST = 3.0  # "jeg heter Olsen" is a rarer thing to say than "jeg heter Åse"
 
 
 class Grammar:
@@ -77,7 +78,8 @@ def _word_table(word: str) -> WordTable:
 def _slot_table(slot: str) -> WordTable:
     if slot == "first_name":
         return {name.word: (FIRST_NAME_COST, (slot, name.spellings[0])) for name in first_names()}
-    return {word: (0.0, (slot, value)) for word, value in vocabulary().slots[slot].items()}
+    cost = _TAKEN_NAME_COST if slot == "taken" else 0.0
+    return {word: (cost, (slot, value)) for word, value in vocabulary().slots[slot].items()}
 
 
 class _Builder:

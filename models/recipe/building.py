@@ -131,5 +131,5 @@ def _fit_thresholds(plan: Plan, held_out: scenes.Scenes) -> None:
     spoken = [clip for shard in _synthetic(plan, validation=True) for clip in read_shard(shard)]
     norwegian = calibration.norwegian_talk(plan.speech) if plan.speech else []
     heard = [*calibration.examples(models, spoken, norwegian, held_out)]
-    heard += calibration.human_cards(models, norwegian, held_out)
+    heard += calibration.human_games(models, norwegian, held_out)
     calibration.fit(heard).write(plan.vosk)

@@ -29,11 +29,12 @@ from models.recipe.scenes import Rng, Scenes
 # How often each clip is heard, in a new room and noise each time.
 _SYNTHETIC_DRAWS = {"kokoro": 5, "piper": 1, "espeak": 1}
 _NORWEGIAN_DRAWS = 2
-_STAND_IN_DRAWS = 20  # each gives a card of every rank
+_STAND_IN_DRAWS = 80  # each gives a card of every rank
 _FOREIGN_CLIPS = 400
 _LONGEST_FOREIGN = 3 * RATE
 # What taking talk for a move costs, where missing a move costs 1.
-_COST_OF_A_FALSE_MOVE = 2.0
+_COST_OF_A_FALSE_MOVE = 5.0
+_COST_OF_A_SYNTHETIC_ONE = 2.0  # that talk is made to sound like moves, as little real talk does
 # The clues are drawn a little toward these, which settles those that the set has few examples of.
 _ALONE: Weights = {
     Clue.UNUSUAL: -1,
@@ -62,6 +63,17 @@ class Example:
     first: Opinion
     second: Opinion
 
+    @property
+    def cost(self) -> float:
+        """Of getting it wrong."""
+        if self.meanings:
+            return 1
+        return _COST_OF_A_SYNTHETIC_ONE if _is_synthetic(self.source) else _COST_OF_A_FALSE_MOVE
+
+
+def _is_synthetic(source: str) -> bool:
+    return source.partition("/")[0] in _SYNTHETIC_DRAWS
+
 
 def norwegian_talk(speech: Path) -> list[Clip]:
     """The half of the test speech's other words and noise that is set aside for calibrating."""
@@ -88,7 +100,7 @@ def examples(
         yield from _heard(interpreter, clip, meanings, held_out, np.random.default_rng(number))
 
 
-def human_cards(models: Models, norwegian: Sequence[Clip], held_out: Scenes) -> Iterator[Example]:
+def human_games(models: Models, norwegian: Sequence[Clip], held_out: Scenes) -> Iterator[Example]:
     second = SecondOpinion(models.second_opinion)
     # Vosk's graph is rebuilt for any folder but the shipped one.
     with tempfile.TemporaryDirectory() as scratch:
@@ -99,7 +111,8 @@ def human_cards(models: Models, norwegian: Sequence[Clip], held_out: Scenes) -> 
                 return
             with stand_ins.in_the_lexicon(chosen):
                 interpreter = Interpreter(replace(models, vosk=vosk), second, ())
-            for clip in stand_ins.cards(chosen, rng):
+            talk = stand_ins.talk(norwegian, chosen, rng)
+            for clip in [*stand_ins.announcements(chosen, rng), *talk]:
                 yield from _heard(interpreter, clip, _meanings(clip), held_out, rooms)
 
 
@@ -120,7 +133,7 @@ def _heard(
     for utterance in filter(None, [*found, first.finish()]):
         began, ended = utterance.span.start, utterance.span.end
         share = (min(end, ended) - max(start, began)) / (end - start + 0.01)
-        if 0 < share < 0.6 and (meanings or source.split("/")[0] in _SYNTHETIC_DRAWS):
+        if 0 < share < 0.6 and (meanings or _is_synthetic(source)):
             continue  # the ear would join it to the rest
         cut = max(0, int((began - CONTEXT_BEFORE_S) * RATE)), int((ended + CONTEXT_AFTER_S) * RATE)
         yield Example(
@@ -134,26 +147,24 @@ def _heard(
 def fit(heard: Sequence[Example]) -> Thresholds:
     candidates = Evidence(Grammar(roll_call=True)).candidates
     return Thresholds(
-        _weights(((candidates(each.first, None), each.meanings) for each in heard), _ALONE),
-        _weights(((candidates(e.first, e.second), e.meanings) for e in heard), _TOGETHER),
+        _weights(((candidates(each.first, None), each) for each in heard), _ALONE),
+        _weights(((candidates(e.first, e.second), e) for e in heard), _TOGETHER),
     )
 
 
-def _weights(
-    heard: Iterable[tuple[list[Candidate], tuple[Meaning, ...]]], expected: Weights
-) -> Weights:
+def _weights(heard: Iterable[tuple[list[Candidate], Example]], expected: Weights) -> Weights:
     """Logistic regression over each utterance's readings and talk, whose score is zero."""
-    choices = [(candidates, meanings) for candidates, meanings in heard if candidates]
+    choices = [(candidates, said) for candidates, said in heard if candidates]
     most = 1 + max(len(candidates) for candidates, _ in choices)
     clues = torch.zeros(len(choices), most, len(Clue), dtype=torch.float64)
     offered, right = (torch.zeros(len(choices), most, dtype=torch.bool) for _ in range(2))
-    for number, (candidates, meanings) in enumerate(choices):
+    for number, (candidates, said) in enumerate(choices):
         places = number, slice(1, 1 + len(candidates))
         clues[places] = torch.tensor([[c.clues.get(clue, 0) for clue in Clue] for c in candidates])
-        right[places] = torch.tensor([c.reading.meanings == meanings for c in candidates])
+        right[places] = torch.tensor([c.reading.meanings == said.meanings for c in candidates])
         offered[number, : 1 + len(candidates)] = True
     right[:, 0] = ~right.any(1)
-    costs = torch.tensor([1 if said else _COST_OF_A_FALSE_MOVE for _, said in choices]).double()
+    costs = torch.tensor([said.cost for _, said in choices]).double()
     prior = torch.tensor([expected.get(clue, 0) for clue in Clue], dtype=torch.float64)
     weights = prior.clone().requires_grad_()
     optimiser = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
