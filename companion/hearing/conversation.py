@@ -139,8 +139,11 @@ class Conversation:
             or span.start - previous.span.end > SAME_BREATH_S
             or both.seconds > _LONGEST_JOINED_S
             or self._own_voice.during(both)
-            or self._sound.peak(previous.span) < self._sound.peak(span) - 2 * NEARER_DB
-            or (previous.is_talk and self._talk_before(previous.span) >= _STEADY_TALK_S)
+        ):
+            return _NOTHING
+        if previous.is_talk and (
+            self._sound.peak(previous.span) < self._sound.peak(span) - 2 * NEARER_DB
+            or self._talk_before(previous.span) >= _STEADY_TALK_S
         ):
             return _NOTHING
         return Said(both, self._verdict(both))

@@ -17,7 +17,7 @@ from companion.events.state import Phase, TableState
 from companion.hearing.conversation import SAME_BREATH_S, Conversation, Said
 from companion.hearing.first_opinion import Utterance
 from companion.hearing.interpreter import Expectation, Interpreter, Models
-from companion.hearing.judge import Outcome, Verdict, cards_in
+from companion.hearing.judge import Outcome, Verdict
 from companion.hearing.own_voice import OwnVoice
 from companion.hearing.second_opinion import SecondOpinion
 from companion.hearing.sound import RecentSound
@@ -25,7 +25,7 @@ from companion.hearing.speech_model import Opinion
 from companion.hearing.voices import Voices
 
 STEP = 480  # samples given to Vosk at a time
-SLOWEST_SECOND_OPINION_S = 0.8  # for one card; beyond it the table would play on before the tick
+SLOWEST_SECOND_OPINION_S = 1.2  # for one card; beyond it the table would play on before the tick
 _LAG_S = 0.3  # from a word's start until Vosk shows it
 _EVENING_ENDS_S = 3 * 3600  # after the last announcement
 
@@ -212,10 +212,7 @@ class Ear:
             return Ignored(self._t)
         voice = self._voice_in(said.span)
         if verdict.outcome is Outcome.UNCLEAR:
-            best, *others = verdict.readings
-            is_likely = len(cards_in(best)) == 1 and not any(map(cards_in, others))
-            likely = best if is_likely else None
-            return Unclear(self._t, began, ended, verdict.maybe_call, voice, likely)
+            return Unclear(self._t, began, ended, verdict.maybe_call, voice, verdict.likely_card)
         same_breath = said.span.start - self._last_heard_end <= SAME_BREATH_S
         self._last_heard_end = said.span.end if said.is_complete else -inf
         return Heard(self._t, began, ended, verdict.readings, same_breath, voice)

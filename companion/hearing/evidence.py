@@ -140,7 +140,7 @@ class Evidence:
             Clue.USUAL_TAIL: tails,
             Clue.RANK_FIRST: kind is Clue.CARD and not _has_suit_and_rank(known),
             Clue.IDLE_WORDS: self._idle_words(known, meanings),
-            Clue.PREFACED: len(meanings) - tails > 1 and not reading.is_bare_answer,
+            Clue.PREFACED: len(meanings) > 1 and meanings[0] in (m.Plain.YES, m.Plain.NO),
             Clue.LOOSE_CARD: kind is Clue.CARD and looseness > 0,
             Clue.NEW_NAME: kind is Clue.INTRODUCTION and UNKNOWN in words,
         }

@@ -22,6 +22,10 @@ TRANSITION_STATES = [(SILENCE_PHONE, SILENCE), *((WORD_PHONE, unit) for unit in 
 _VOSK_GRAPH_SCALE = 0.9
 # For each frame of silence before a stop. In a slow "åtte" it lasts a quarter of a second.
 _CLOSURE_COST = 0.15
+# Silence within talk is dearer than after it, so that a pause still ends the utterance. Talk that
+# is too short to end must soon lose to the reading without it, or the next utterance is joined on.
+_PAUSE_IN_TALK_COST = 0.05
+_PAUSE_IN_A_STRAY_SOUND_COST = 1.0
 _GOING_ON_COST = 2.0  # most utterances end with their first move
 
 
@@ -139,8 +143,8 @@ class _Builder:
             here = self._state(key)
             further = self._talk(after, phones_to_go - 1) if phones_to_go else here
             self._arc(here, here, _goes_on(BLANK))
-            # Dearer than silence after the word, so that a pause still ends the utterance.
-            self._arc(here, here, _goes_on(SILENCE), cost=0.02)
+            pause_cost = _PAUSE_IN_A_STRAY_SOUND_COST if phones_to_go else _PAUSE_IN_TALK_COST
+            self._arc(here, here, _goes_on(SILENCE), cost=pause_cost)
             for phone in PHONES:
                 self._arc(here, further, _goes_on(phone), cost=TALK_COST)
             for unit in () if phones_to_go else (BLANK, *PHONES):

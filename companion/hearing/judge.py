@@ -15,11 +15,12 @@ from companion.hearing.thresholds import Weights
 _ALTERNATIVES_WITHIN = 4.0
 _MOST_ALTERNATIVES = 4
 _CARD_LEAD = 0.9  # over every other card, since a wrong card costs more than a missed one
+_LIKELY_LEAD = 1.8  # of a card that is worth asking about
 _SLIGHT = 1.5
 _UNCLEAR_BAND = 2.0  # a move that falls short by less is "not made out" instead of ignored
 # A question makes its answer likely. "Ja" and a suit are often awaited while the table chats.
 _CREDIT_WHEN_ASKED = {m.Asked.RANK: 7.0, m.Asked.NUMBER: 7.0}
-_CREDIT_FOR_OTHER_ANSWERS = 2.5
+_CREDIT_FOR_OTHER_ANSWERS = 3.25
 _CREDIT_AT_A_ROLL_CALL = 3.0  # the weights are fitted on lines of which few are introductions
 
 
@@ -43,6 +44,12 @@ class Verdict:
         """Only just believed, and no card: other talk seldom fits both a suit and a rank."""
         return 0 <= self.surplus < _SLIGHT and not cards_in(self.readings[0])
 
+    @property
+    def likely_card(self) -> Reading | None:
+        best, *others = self.readings
+        is_alone = not any(_rivals(best, other, _LIKELY_LEAD) for other in others)
+        return best if is_alone and len(cards_in(best)) == 1 else None
+
     def doubted(self) -> "Verdict":
         """It is talk, unless it may be a call: nobody must be punished for one that was made."""
         return replace(self, outcome=Outcome.UNCLEAR, surplus=-inf) if self.maybe_call else TALK
@@ -65,7 +72,8 @@ def verdict(
     )
     near = [e for s, r in ranked if s > max(0, surplus) - _UNCLEAR_BAND for e in r.meanings]
     if surplus >= 0:
-        outcome = Outcome.TIE if any(_ties(best, r) for r in readings[1:]) else Outcome.TAKE
+        is_tie = any(_rivals(best, other, _CARD_LEAD) for other in readings[1:])
+        outcome = Outcome.TIE if is_tie else Outcome.TAKE
     else:
         outcome = Outcome.UNCLEAR if any(map(is_move, near)) else Outcome.IGNORE
     return Verdict(outcome, readings, surplus, any(isinstance(each, m.Call) for each in near))
@@ -104,6 +112,6 @@ def cards_in(reading: Reading) -> list[m.Lay]:
     return [meaning for meaning in reading.meanings if isinstance(meaning, m.Lay)]
 
 
-def _ties(best: Reading, other: Reading) -> bool:
+def _rivals(best: Reading, other: Reading, within: float) -> bool:
     pairs = zip(cards_in(best), cards_in(other), strict=False)
-    return other.doubt < _CARD_LEAD and any(card != rival for card, rival in pairs)
+    return other.doubt < within and any(card != rival for card, rival in pairs)

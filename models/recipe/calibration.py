@@ -32,9 +32,10 @@ _NORWEGIAN_DRAWS = 2
 _STAND_IN_DRAWS = 80  # each gives a card of every rank
 _FOREIGN_CLIPS = 400
 _LONGEST_FOREIGN = 3 * RATE
-# What taking talk for a move costs, where missing a move costs 1.
-_COST_OF_A_FALSE_MOVE = 5.0
-_COST_OF_A_SYNTHETIC_ONE = 2.0  # that talk is made to sound like moves, as little real talk does
+# What taking talk for a move costs, where missing a move costs 1. A table has far more ordinary
+# talk than this set. Vosk alone gets no such costs, since it misses too much as it is.
+_COST_IN_SYNTHETIC_TALK = 2.0
+_COST_IN_HUMAN_TALK = 5.0
 # The clues are drawn a little toward these, which settles those that the set has few examples of.
 _ALONE: Weights = {
     Clue.UNUSUAL: -1,
@@ -62,13 +63,6 @@ class Example:
     meanings: tuple[Meaning, ...]  # none for talk
     first: Opinion
     second: Opinion
-
-    @property
-    def cost(self) -> float:
-        """Of getting it wrong."""
-        if self.meanings:
-            return 1
-        return _COST_OF_A_SYNTHETIC_ONE if _is_synthetic(self.source) else _COST_OF_A_FALSE_MOVE
 
 
 def _is_synthetic(source: str) -> bool:
@@ -146,25 +140,32 @@ def _heard(
 
 def fit(heard: Sequence[Example]) -> Thresholds:
     candidates = Evidence(Grammar(roll_call=True)).candidates
-    return Thresholds(
-        _weights(((candidates(each.first, None), each) for each in heard), _ALONE),
-        _weights(((candidates(e.first, e.second), e) for e in heard), _TOGETHER),
-    )
+    alone = ((candidates(each.first, None), each.meanings, 1.0) for each in heard)
+    together = ((candidates(e.first, e.second), e.meanings, _cost(e)) for e in heard)
+    return Thresholds(_weights(alone, _ALONE), _weights(together, _TOGETHER))
 
 
-def _weights(heard: Iterable[tuple[list[Candidate], Example]], expected: Weights) -> Weights:
+def _cost(said: Example) -> float:
+    if said.meanings:
+        return 1
+    return _COST_IN_SYNTHETIC_TALK if _is_synthetic(said.source) else _COST_IN_HUMAN_TALK
+
+
+def _weights(
+    heard: Iterable[tuple[list[Candidate], tuple[Meaning, ...], float]], expected: Weights
+) -> Weights:
     """Logistic regression over each utterance's readings and talk, whose score is zero."""
-    choices = [(candidates, said) for candidates, said in heard if candidates]
-    most = 1 + max(len(candidates) for candidates, _ in choices)
+    choices = [each for each in heard if each[0]]
+    most = 1 + max(len(candidates) for candidates, *_ in choices)
     clues = torch.zeros(len(choices), most, len(Clue), dtype=torch.float64)
     offered, right = (torch.zeros(len(choices), most, dtype=torch.bool) for _ in range(2))
-    for number, (candidates, said) in enumerate(choices):
+    for number, (candidates, meanings, _) in enumerate(choices):
         places = number, slice(1, 1 + len(candidates))
         clues[places] = torch.tensor([[c.clues.get(clue, 0) for clue in Clue] for c in candidates])
-        right[places] = torch.tensor([c.reading.meanings == said.meanings for c in candidates])
+        right[places] = torch.tensor([c.reading.meanings == meanings for c in candidates])
         offered[number, : 1 + len(candidates)] = True
     right[:, 0] = ~right.any(1)
-    costs = torch.tensor([said.cost for _, said in choices]).double()
+    costs = torch.tensor([cost for *_, cost in choices]).double()
     prior = torch.tensor([expected.get(clue, 0) for clue in Clue], dtype=torch.float64)
     weights = prior.clone().requires_grad_()
     optimiser = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")

@@ -25,7 +25,7 @@ _WORST_MISFIT = 2.2
 def pieces(clip: Clip, aligner: SecondOpinion, rng: np.random.Generator) -> Iterator[Clip]:
     if len(clip.samples) < _SHORTEST_TO_CUT:
         return
-    wave = np.pad(clip.samples / np.float32(32768), _LEAD)
+    wave = np.pad(clip.samples.astype(np.float32) / np.float32(32768), _LEAD)
     log_probs = aligner.log_probs(wave)
     log_probs[:, BLANK] = np.logaddexp(log_probs[:, SILENCE], log_probs[:, BLANK])
     states = align(log_probs, clip.phones)
