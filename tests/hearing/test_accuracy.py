@@ -7,9 +7,7 @@ import pytest
 
 from companion.audio.recordings import read_whole
 from companion.evaluation.manifest import NOISE, TALK, read_manifest
-from companion.events.labels import labels
 from companion.events.meanings import Asked
-from companion.language.parser import parse
 from companion.rules.cards import Suit
 from tests.hearing.sounds import (
     CLIPS,
@@ -38,15 +36,13 @@ def report_half(rows, meaning):
     return [r for r in rows if r.meaning == meaning and zlib.crc32(r.path.name.encode()) % 2]
 
 
-def test_synthetic_announcements_in_the_kitchen(ear):
-    rng, right = np.random.default_rng(1), []
-    for clip in sorted(CLIPS.glob("*/*.opus")):
-        reading = parse(clip.stem)
-        if reading and not reading.is_bare_answer:
-            wave = in_kitchen(timeline(levelled(read_whole(clip))), rng)
-            right.append(meanings(ear, wave) == labels(reading.meanings))
-    assert len(right) > 50
-    assert np.mean(right) >= (0.75 if ear.second_opinion else 0.7)
+def test_synthetic_announcements_that_nothing_was_tuned_on(ear):
+    """Ten voices in a loud kitchen, with one line in five worded loosely."""
+    rng, rows = np.random.default_rng(1), read_manifest(CLIPS.with_name("untuned") / "manifest.tsv")
+    waves = (in_kitchen(timeline(levelled(read_whole(row.path))), rng) for row in rows)
+    right = sum(meanings(ear, wave) == row.expected for row, wave in zip(rows, waves, strict=True))
+    assert len(rows) == 100
+    assert right >= (84 if ear.second_opinion else 63)
 
 
 @needs_shared_speech
@@ -68,7 +64,7 @@ def test_cards_with_a_human_rank_in_the_kitchen(ear, rows):
             wanted = [f"card:{suit} {row.meaning.removeprefix('rank:')}"]
             right += heard == wanted
             wrong += heard not in (wanted, [])
-    assert right >= (27 if ear.second_opinion else 23)
+    assert right >= (32 if ear.second_opinion else 24)
     assert wrong <= (2 if ear.second_opinion else 5)
 
 
@@ -76,7 +72,7 @@ def test_cards_with_a_human_rank_in_the_kitchen(ear, rows):
 def test_other_norwegian_words_are_seldom_moves(ear, rows):
     words = report_half(rows, TALK)[::3]
     taken = [row.text for row in words if meanings(ear, read_whole(row.path))]
-    assert len(taken) <= 0.03 * len(words), taken
+    assert len(taken) <= 0.02 * len(words), taken
 
 
 @needs_shared_speech

@@ -9,13 +9,16 @@ import pytest
 from benchmarks.virtual_room import DEMO
 from companion.audio.recordings import read_whole
 from companion.base.samples import RATE
+from companion.evaluation.listening import listen
 from companion.events.inputs import Heard, Ignored, SpeechBegan, Unclear
 from companion.events.labels import labels
 from companion.events.meanings import Asked
 from companion.events.state import Phase, Preferences, TableState
 from companion.hearing import ear as ear_module
-from companion.hearing import interpreter
+from companion.hearing import interpreter, judge
 from companion.hearing.ear import Ear
+from companion.hearing.second_opinion import SecondOpinion
+from companion.hearing.speech_model import Opinion
 from tests.hearing.sounds import (
     LEVEL,
     events,
@@ -105,6 +108,33 @@ def test_steady_far_talk_does_not_hold_a_move_back(ear):
             assert at < heard.t < at + len(card) / RATE + 1
             taken += 1
     assert taken >= (2 if ear.second_opinion else 1)
+
+
+def test_a_slight_move_amid_talk_is_talk_but_a_card_or_a_call_is_not_lost(monkeypatch):
+    monkeypatch.setattr(judge, "_SLIGHT", 100)  # these clips are too clear to be slight
+    ear, talk = Ear("on"), [said("kan du sende saltet"), 0.1, said("pass på koppen")]
+    assert meanings(ear, timeline(*talk, 0.7, said("jeg trekker"))) == []
+    assert meanings(ear, timeline(*talk, 1.5, said("jeg trekker"))) == ["draw"]
+    assert meanings(ear, timeline(*talk, 0.7, said("spar fem"))) == ["card:spar 5"]
+    *_, call = events(ear, timeline(*talk, 0.7, said("olsen")), Unclear)
+    assert call.maybe_call
+
+
+def test_a_pause_ends_every_utterance_of_the_demo(ear):
+    """Also one that ends in a stray sound, which Vosk may take for the start of more talk."""
+    spans = [guess.span for guess in listen(ear, [read_whole(DEMO)]).guesses]
+    assert len(spans) > 15
+    assert max(span.seconds for span in spans) < 2.5
+
+
+@pytest.mark.parametrize(("cut_s", "is_cut_short"), [(0, False), (0.5, True)])
+def test_a_verdict_tells_whether_the_speech_went_on(cut_s, is_cut_short):
+    models = interpreter.Models.around(None)
+    reader = interpreter.Interpreter(models, SecondOpinion(models.second_opinion), ())
+    wave = timeline(said("spar fem"), 0.1, said("jeg trekker"))
+    wave = wave[: len(wave) - int((cut_s + 0.45) * RATE)]
+    verdict = reader.verdict(wave, Opinion({}, -8), interpreter.Expectation())
+    assert verdict.is_cut_short is is_cut_short
 
 
 @pytest.mark.parametrize("pitch", [440, 2300])

@@ -1,6 +1,7 @@
 import filecmp
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import vosk
@@ -45,6 +46,15 @@ def test_a_folder_with_no_thresholds_and_older_phrases_hears_todays(folder, seco
     (folder / thresholds.FILE).unlink()
     only_pass = WordGraph(({"pass": 1}, {}), frozenset({1}), 0, frozenset({1}))
     write_graph(only_pass, folder / "graph")
+    assert meanings(Ear(second_opinion, folder), timeline(said("spar fem"))) == ["card:spar 5"]
+
+
+@pytest.mark.parametrize("second_opinion", ["off", "on"])
+def test_thresholds_from_version_0_2_open_whole_and_hear_a_card(folder, second_opinion):
+    older = shutil.copy(Path(__file__).with_name("thresholds-0.2.json"), folder / thresholds.FILE)
+    read = vars(thresholds.Thresholds.read(folder))
+    for name, weights in read.items():
+        assert json.loads(older.read_bytes())[name].items() <= weights.items()
     assert meanings(Ear(second_opinion, folder), timeline(said("spar fem"))) == ["card:spar 5"]
 
 

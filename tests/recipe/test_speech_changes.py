@@ -13,7 +13,7 @@ from models.recipe.drawl import HOP, drawn_out
 from models.recipe.pieces import align, pieces
 from tests.hearing.sounds import said, timeline
 
-CARDS = {"spar fem": "spɑːr fɛm", "ruter ti": "rʉːtər tiː", "spar åtte": "spɑːr ɔtə"}
+CARDS = {"spar fem": "spɑːr fɛm", "ruter ti": "rʉːtər tiː", "jeg trekker": "jæɪ trɛkər"}
 
 
 @pytest.fixture(scope="module")
