@@ -21,6 +21,7 @@ _SHORT_PHONES = 8
 _MOST_PHONES = 20
 _NAME_PHONES = 4  # of one that is not known
 _MOST_SOUND_A_PHONE = 5.0
+_SEVERAL = 0.4  # how unusual "to konger" is, since most games have one
 _FAR = 8.0  # a margin or a lead beyond this says no more
 _NEAR = 3.0
 _WORST_MISFIT = 20.0  # even a true reading is often further than _FAR from the very phones
@@ -136,7 +137,7 @@ class Evidence:
             Clue.PHONES: min(phones, _MOST_PHONES),
             Clue.LOOSENESS: looseness,
             Clue.BEYOND_VOSK: looseness > 0 or is_named,
-            Clue.UNUSUAL: sum(map(_is_unusual, meanings)) + further,
+            Clue.UNUSUAL: sum(map(_unusualness, meanings)) + further,
             Clue.USUAL_TAIL: tails,
             Clue.RANK_FIRST: kind is Clue.CARD and not _has_suit_and_rank(known),
             Clue.IDLE_WORDS: self._idle_words(known, meanings),
@@ -226,12 +227,14 @@ def _kind(reading: Reading, phones: int) -> Clue:
     return Clue.SHORT_MOVE if any(map(is_move, reading.meanings)) else Clue.SHORT_COMMAND
 
 
-def _is_unusual(meaning: m.Meaning) -> bool:
+def _unusualness(meaning: m.Meaning) -> float:
     match meaning:
         case m.Lay(card):
             return card.suit is None
         case m.Draw(count, only_after_a_draw):
             return count > 1 or only_after_a_draw
         case m.START_OF_A_CALL:
-            return True
-    return isinstance(meaning, m.LaySeveral)
+            return 1
+        case m.LaySeveral():
+            return _SEVERAL
+    return 0
