@@ -1,9 +1,8 @@
 """Fits the thresholds: the weights that best tell moves from talk on the validation set."""
 
 import random
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -69,13 +68,13 @@ def _is_synthetic(source: str) -> bool:
     return source.partition("/")[0] in _SYNTHETIC_DRAWS
 
 
-def norwegian_talk(speech: Path) -> list[Clip]:
-    """The half of the test speech's other words and noise that is set aside for calibrating."""
+def norwegian_talk(speech: Path, half: str = HALVES[0]) -> list[Clip]:
+    """Half of the test speech's other words: by default, the half for calibrating."""
     rows = [row for row in read_manifest(speech / "manifest.tsv") if row.language != "sv"]
     return [
         Clip(to_pcm(wave), (), f"norwegian/{row.text}")
         for row in rows
-        if row.meaning == TALK and half_of(row) == HALVES[0]
+        if row.meaning == TALK and half_of(row) == half
         if RATE // 5 < len(wave := trim(read_whole(row.path))) < _LONGEST_FOREIGN
     ]
 
@@ -95,19 +94,15 @@ def examples(
 
 
 def human_games(models: Models, norwegian: Sequence[Clip], held_out: Scenes) -> Iterator[Example]:
-    second = SecondOpinion(models.second_opinion)
-    # Vosk's graph is rebuilt for any folder but the shipped one.
-    with tempfile.TemporaryDirectory() as scratch:
-        (vosk := Path(scratch, "vosk")).symlink_to(models.vosk.resolve())
-        for draw in range(_STAND_IN_DRAWS):
-            rng, rooms = random.Random(draw), np.random.default_rng([_STAND_IN_DRAWS, draw])
-            if not (chosen := stand_ins.choose(norwegian, rng)):
-                return
-            with stand_ins.in_the_lexicon(chosen):
-                interpreter = Interpreter(replace(models, vosk=vosk), second, ())
-            talk = stand_ins.talk(norwegian, chosen, rng)
-            for clip in [*stand_ins.announcements(chosen, rng), *talk]:
-                yield from _heard(interpreter, clip, _meanings(clip), held_out, rooms)
+    for draw, (interpreter, chosen, rng) in enumerate(
+        stand_ins.draws(models, norwegian, _STAND_IN_DRAWS)
+    ):
+        rooms = np.random.default_rng([_STAND_IN_DRAWS, draw])
+        for clip in [
+            *stand_ins.announcements(chosen, rng),
+            *stand_ins.talk(norwegian, chosen, rng),
+        ]:
+            yield from _heard(interpreter, clip, _meanings(clip), held_out, rooms)
 
 
 def _meanings(clip: Clip) -> tuple[Meaning, ...]:

@@ -5,13 +5,18 @@ So each suit and rank borrows the sound of some other word, and two such words m
 """
 
 import random
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
+from companion.hearing.interpreter import Interpreter, Models
 from companion.hearing.search import phone_tree
+from companion.hearing.second_opinion import SecondOpinion
 from companion.hearing.speech_model import sounds_of
 from companion.language.lexicon import Entry, entries
 from companion.language.phones import phones_of
@@ -41,6 +46,22 @@ def choose(words: Sequence[Clip], rng: random.Random) -> StandIns:
         gaps = {other: abs(lengths[other] - wanted) + rng.random() for other in others}
         chosen[word] = others.pop(rng.choice(sorted(gaps, key=gaps.__getitem__)[:_NEAREST]))
     return chosen
+
+
+def draws(
+    models: Models, words: Sequence[Clip], count: int
+) -> Iterator[tuple[Interpreter, StandIns, random.Random]]:
+    """New stand-ins each time, with an interpreter that listens for them."""
+    second = SecondOpinion(models.second_opinion)
+    # Vosk's graph is rebuilt for any folder but the shipped one.
+    with tempfile.TemporaryDirectory() as scratch:
+        (vosk := Path(scratch, "vosk")).symlink_to(models.vosk.resolve())
+        for rng in map(random.Random, range(count)):
+            if not (chosen := choose(words, rng)):
+                return
+            with in_the_lexicon(chosen):
+                interpreter = Interpreter(replace(models, vosk=vosk), second, ())
+            yield interpreter, chosen, rng
 
 
 def announcements(stand_ins: StandIns, rng: random.Random) -> Iterator[Clip]:
