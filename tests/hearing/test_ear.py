@@ -81,7 +81,9 @@ def test_a_pause_between_suit_and_rank_still_gives_one_card(ear, gap):
 @needs_espeak
 def test_a_pause_before_igjen_still_gives_the_call(ear):
     start, end = (levelled(spoken(words)) for words in ("ett kort", "igjen"))
-    assert meanings(ear, timeline(start)) == ["cards-each:1"]
+    (alone,) = listen(ear, [timeline(start)]).guesses
+    assert alone.labels == ["cards-each:1"]
+    assert alone.surplus > 0 or not ear.second_opinion
     assert meanings(ear, timeline(start, 0.5, end)) == ["call"]
 
 
