@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.events.inputs import Reading
 from companion.hearing.interpreter import Expectation, Models
 from companion.hearing.judge import Outcome, Verdict, cards_in
 from companion.language.parser import parse
@@ -18,12 +19,11 @@ from models.recipe.kitchen import HALVES, NOISE_BELOW_DB, Kitchen, levelled, wit
 _DRAWS = 20
 
 
-def _fate(verdict: Verdict, card: str) -> str:
+def _fate(verdict: Verdict, said: Reading) -> str:
     is_taken = verdict.outcome is Outcome.TAKE
     if verdict.outcome is Outcome.IGNORE:
         return "ignored"
-    said = parse(card)
-    if said and verdict.readings[0].meanings == said.meanings:
+    if verdict.readings[0].meanings == said.meanings:
         return "right" if is_taken else "in doubt, with the right card first"
     return "wrong" if is_taken else "in doubt, with something else first"
 
@@ -36,16 +36,15 @@ def main() -> None:
     fates = {room: Counter[str]() for room in ("quiet", "calm")}
     for interpreter, chosen, rng in stand_ins.draws(Models.around(None), words, _DRAWS):
         for clip in stand_ins.announcements(chosen, rng):
-            text = clip.source.partition("/")[2]
-            if not ((said := parse(text)) and cards_in(said)):
+            said = parse(clip.source.partition("/")[2])
+            if not said or not cards_in(said):
                 continue
             dry = with_pauses([levelled(clip.samples.astype(np.float32))], 0.3)
             noise = kitchen.noise(len(dry), NOISE_BELOW_DB["calm"])
-            for room, wave in zip(
-                fates, (dry, kitchen.in_room(dry)[: len(dry)] + noise), strict=True
-            ):
+            waves = {"quiet": dry, "calm": kitchen.in_room(dry)[: len(dry)] + noise}
+            for room, wave in waves.items():
                 verdict = interpreter.verdict(wave, interpreter.first.reread(wave), Expectation())
-                fates[room][_fate(verdict, text)] += 1
+                fates[room][_fate(verdict, said)] += 1
     for room, counts in fates.items():
         print(f"{room}, {counts.total()} cards: {dict(counts.most_common())}")
 

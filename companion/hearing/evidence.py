@@ -172,18 +172,19 @@ class Evidence:
 def _second_clues(second: Opinion, words: Words, so_far: Container[Clue]) -> dict[Clue, float]:
     margin = second.margins.get(words, second.floor)
     is_beside_talk = UNKNOWN in words and Clue.INTRODUCTION not in so_far
-    sound_a_phone = 0 if is_beside_talk else second.ceiling / (_phones_in(words) + 1)
+    phones = _phones_in(words)
+    sound_a_phone = 0 if is_beside_talk else min(_MOST_SOUND_A_PHONE, second.ceiling / (phones + 1))
     return {
         Clue.SECOND_MARGIN: _bounded(margin),
         Clue.SECOND_MARGIN_ALONE: _bounded(margin) * (Clue.BEYOND_VOSK in so_far),
-        Clue.SECOND_MARGIN_A_PHONE: max(-2, min(2, margin / _phones_in(words))),
+        Clue.SECOND_MARGIN_A_PHONE: max(-2, min(2, margin / phones)),
         Clue.SECOND_MARGIN_BEYOND_FAR: max(0, _bounded(margin - _FAR)),
         Clue.SECOND_SHARE: max(-0.5, margin / max(1, second.ceiling)),
-        Clue.SECOND_CARD_SOUND: min(_MOST_SOUND_A_PHONE, sound_a_phone) * (Clue.CARD in so_far),
+        Clue.SECOND_CARD_SOUND: sound_a_phone * (Clue.CARD in so_far),
         Clue.SECOND_BEST: float(margin == second.best),
         Clue.SECOND_BEHIND: _bounded(second.best - margin),
         Clue.SECOND_MISFIT: min(_WORST_MISFIT, second.ceiling - margin),
-        Clue.SECOND_SURPLUS_SOUND: min(_MOST_SOUND_A_PHONE, sound_a_phone),
+        Clue.SECOND_SURPLUS_SOUND: sound_a_phone,
         Clue.SECOND_AS_PART: _lead(second, UNKNOWN, margin, words),
         Clue.SECOND_AS_TALK_ABOUT: max(_lead(second, r, margin, ()) for r in (LEAD_IN, FOLLOW_ON)),
     }
