@@ -35,8 +35,12 @@ class Said:
 
     @property
     def is_complete(self) -> bool:
-        """Anything else may be the first half of a phrase, as "spar" and "ett kort" are."""
-        if self.verdict.surplus < 0 or self.verdict.is_cut_short:
+        return self.is_a_phrase and not self.verdict.is_cut_short
+
+    @property
+    def is_a_phrase(self) -> bool:
+        """Anything else may be the first half of one, as "spar" and "ett kort" are."""
+        if self.verdict.surplus < 0:
             return False
         best = self.verdict.readings[0]
         return not best.is_bare_answer and best.meanings != (START_OF_A_CALL,)

@@ -214,7 +214,7 @@ class Ear:
         if verdict.outcome is Outcome.UNCLEAR:
             return Unclear(self._t, began, ended, verdict.maybe_call, voice, verdict.likely_card)
         same_breath = said.span.start - self._last_heard_end <= SAME_BREATH_S
-        self._last_heard_end = said.span.end if said.is_complete else -inf
+        self._last_heard_end = said.span.end if said.is_a_phrase else -inf
         return Heard(self._t, began, ended, verdict.readings, same_breath, voice)
 
     def _voice_in(self, span: Span) -> Voice:

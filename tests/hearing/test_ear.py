@@ -2,6 +2,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -70,6 +71,19 @@ def test_a_call_stays_with_its_card_across_a_pause(ear, gap, together):
     card, call = events(ear, timeline(said("spar fem"), gap, said("olsen")), Heard)
     assert call.same_breath is together
     assert card.t < call.ended
+
+
+def test_a_call_stays_with_a_card_that_seemed_to_go_on(monkeypatch):
+    verdict = interpreter.Interpreter.verdict
+
+    def never_joined(self, samples, first, expected):
+        if not first:
+            return judge.TALK
+        return replace(verdict(self, samples, first, expected), is_cut_short=True)
+
+    monkeypatch.setattr(interpreter.Interpreter, "verdict", never_joined)
+    _, call = events(Ear("on"), timeline(said("spar fem"), 0.45, said("olsen")), Heard)
+    assert call.same_breath
 
 
 @pytest.mark.parametrize("gap", [0.3, 0.6])
