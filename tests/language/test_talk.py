@@ -7,7 +7,7 @@ from companion.language.parser import parse
 @pytest.mark.parametrize(
     ("said", "kept", "meaning"),
     [
-        ("spar fem, slå den om mulig", "spar fem", "card:spar 5"),
+        ("spar fem, stikk den om mulig", "spar fem", "card:spar 5"),
         ("spar fem, Zlatan", "spar fem", "card:spar 5"),
         ("jeg legger spar fem, klarer du den?", "jeg legger spar fem", "card:spar 5"),
         ("jeg dundrer til med spar fem", "spar fem", "card:spar 5"),
