@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import inf
 
@@ -86,6 +86,7 @@ class Evidence:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
         self._names = {word for name in grammar.seats.values() for word in name}
+        self._reading = lru_cache(maxsize=1024)(partial(reading_of, grammar=grammar))
         self._worded = lru_cache(maxsize=2048)(self._wording)
 
     def candidates(self, first: Opinion, second: Opinion | None) -> list[Candidate]:
@@ -118,11 +119,13 @@ class Evidence:
         return {c.reading.meanings: opinion.margins[w] for w in rising if (c := self._worded(w))}
 
     def _wording(self, words: Words) -> Candidate | None:
+        if LEAD_IN in words or FOLLOW_ON in words:
+            return None
         known = tuple(word for word in words if word != UNKNOWN)
-        reading = reading_of(known, self._grammar)
+        reading = self._reading(known)
         if reading is None and words[-1] == UNKNOWN:  # "jeg heter" with a name that is new
             reading = reading_of(words, self._grammar)
-        if reading is None or {LEAD_IN, FOLLOW_ON} & set(words):
+        if reading is None:
             return None
         meanings = reading.meanings
         phones = _phones_in(known)
@@ -158,7 +161,7 @@ class Evidence:
         shorter = [words[:-1]]
         if words[0] != "jeg" and not _says_it_is_laid(words):
             shorter.append(words[1:])
-        readings = (reading_of(each, self._grammar) for each in shorter if each)
+        readings = (self._reading(each) for each in shorter if each)
         return sum(reading.meanings == meanings for reading in readings if reading)
 
     def _looseness(self, words: Words) -> float:

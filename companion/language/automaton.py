@@ -1,7 +1,9 @@
 """A nondeterministic automaton over words, and the deterministic graphs that a search walks."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
@@ -37,6 +39,15 @@ class Automaton:
         self.silent_arcs.append([])
         return len(self.word_arcs) - 1
 
+    @cached_property
+    def sources(self) -> dict[str, set[int]]:
+        """The states that each word leads out of."""
+        sources: dict[str, set[int]] = defaultdict(set)
+        for state, arcs in enumerate(self.word_arcs):
+            for word in {word for table, _ in arcs for word in table}:
+                sources[word].add(state)
+        return sources
+
     def parses(self, words: Iterable[str], start: int, final: int) -> Iterator[Tags | None]:
         """The best parse of the first word, of the first two, and so on while one may follow."""
         if start not in self._starts:
@@ -44,10 +55,11 @@ class Automaton:
         paths = self._starts[start]
         for word in words:
             moved: _Paths = {}
-            for state, path in paths.items():
+            sources = self.sources.get(word, ())
+            for state in [state for state in paths if state in sources]:
                 for table, target in self.word_arcs[state]:
                     if word in table:
-                        _extend(moved, path, Arc(target, *table[word]), 0.0)
+                        _extend(moved, paths[state], Arc(target, *table[word]), 0.0)
             if not moved:
                 return
             paths = self.closure(moved, _PHRASE_COST)
@@ -84,7 +96,7 @@ class Landmarks:
 
 class _Expanded(NamedTuple):
     costs: Mapping[str, float]
-    ways: Mapping[float, Sequence[WordArc]]  # by the cost that is owed before them
+    ways: Mapping[float, Sequence[int]]  # the states with words to follow, by the cost owed there
     targets: dict[str, int]  # of the words that have been followed
     final_cost: float | None
     after_a_move: bool
@@ -116,11 +128,12 @@ class LazyGraph:
         here, left = self._state(state), dict[int, float]()
         if word in here.targets:
             return here.targets[word]
-        for owed, arcs in here.ways.items():
-            for table, target in arcs:
-                if word in table:
-                    unpaid = owed + table[word][0] - here.costs[word]
-                    left[target] = min(unpaid, left.get(target, _MOST_OWED))
+        for owed, states in here.ways.items():
+            for source in self._automaton.sources[word].intersection(states):
+                for table, target in self._automaton.word_arcs[source]:
+                    if word in table:
+                        unpaid = owed + table[word][0] - here.costs[word]
+                        left[target] = min(unpaid, left.get(target, _MOST_OWED))
         return here.targets.setdefault(word, self._number(left))
 
     def final_cost(self, state: int) -> float | None:
@@ -148,12 +161,14 @@ class LazyGraph:
 
     def _expand(self, kernel: _Kernel) -> _Expanded:
         paths = self._automaton.closure({state: (owed, ()) for state, owed in kernel})
-        ways: dict[float, list[WordArc]] = {}
+        word_arcs, ways = self._automaton.word_arcs, dict[float, list[int]]()
         for state, (owed, _) in paths.items():
-            ways.setdefault(owed, []).extend(self._automaton.word_arcs[state])
+            if word_arcs[state]:
+                ways.setdefault(owed, []).append(state)
         costs: dict[str, float] = {}
-        for owed, arcs in ways.items():
-            for table, _ in arcs:
+        for owed, states in ways.items():
+            tables = {id(table): table for state in states for table, _ in word_arcs[state]}
+            for table in tables.values():
                 for word, (cost, _) in table.items():
                     if owed + cost < costs.get(word, inf):
                         costs[word] = owed + cost if cost else owed  # shares the float

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import takewhile
 
 from companion.events import meanings as m
@@ -119,9 +120,14 @@ def _introduction(words: Words) -> Reading | None:
     return Reading(f"jeg heter {said}", (meaning,))
 
 
+@cache
+def _i_am_called() -> list[Words]:
+    return wordings(vocabulary().parts["i-am-called"])
+
+
 def _after_i_am_called(words: Words) -> Words:
     for start in range(_WORDS_IN_A_GREETING + 1):
-        for wording in wordings(vocabulary().parts["i-am-called"]):
+        for wording in _i_am_called():
             if words[start : start + len(wording)] == wording:
                 return words[start + len(wording) :]
     return ()
