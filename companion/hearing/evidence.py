@@ -64,6 +64,7 @@ class Clue(StrEnum):
     SECOND_MARGIN_BEYOND_FAR = auto()  # which only a long phrase can have
     SECOND_SHARE = auto()  # of the margin that a certain reading would have
     SECOND_CARD_SOUND = auto()
+    SECOND_BLUR = auto()  # in blurred sound, some reading is bound to fit
     SECOND_BEST = auto()
     SECOND_BEHIND = auto()
     SECOND_MISFIT = auto()  # how far it is behind the very phones that were heard
@@ -184,6 +185,7 @@ def _second_clues(second: Opinion, words: Words, so_far: Container[Clue]) -> dic
         Clue.SECOND_MARGIN_BEYOND_FAR: max(0, _bounded(margin - _FAR)),
         Clue.SECOND_SHARE: max(-0.5, margin / max(1, second.ceiling)),
         Clue.SECOND_CARD_SOUND: sound_a_phone * (Clue.CARD in so_far),
+        Clue.SECOND_BLUR: second.blur,
         Clue.SECOND_BEST: float(margin == second.best),
         Clue.SECOND_BEHIND: _bounded(second.best - margin),
         Clue.SECOND_MISFIT: min(_WORST_MISFIT, second.ceiling - margin),

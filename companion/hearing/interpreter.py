@@ -18,6 +18,7 @@ from companion.language.parser import UNKNOWN, with_names_alike
 
 # Longer speech that Vosk finds nothing in is talk, and not worth the second opinion's time.
 _ALWAYS_ASK_UNDER = int(3.0 * RATE)
+_WORTH_ASKING = -2.0  # Vosk's best margin
 _JUDGED_BY_ITS_END = int(4.5 * RATE)  # of longer speech, unless Vosk finds it to be all moves
 _VOSK_IS_SURE = 4.5  # above this, with no other reading near, a second opinion would only agree
 
@@ -76,7 +77,7 @@ class Interpreter:
         is_afterthought = first is None
         first = first or self.first.reread(samples)
         is_long = len(samples) > _ALWAYS_ASK_UNDER and not expected.roll_call
-        if not first.margins and (is_afterthought or is_long):
+        if (is_afterthought and not first.margins) or (is_long and _finds_nothing(first)):
             return TALK
         alone = self._weighed(first, None, expected)
         if not self._second or _is_sure(alone):
@@ -100,6 +101,10 @@ class Interpreter:
             return verdict
         best, *others = verdict.readings
         return replace(verdict, readings=(*with_names_alike(best, self._grammar), *others))
+
+
+def _finds_nothing(opinion: Opinion) -> bool:
+    return not opinion.margins or opinion.best < _WORTH_ASKING
 
 
 def _is_sure(verdict: Verdict) -> bool:

@@ -6,7 +6,6 @@ It walks the whole grammar, which is far too large to compile, and so builds onl
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from heapq import nlargest
 from itertools import product
 from math import exp, inf, log
 
@@ -39,7 +38,7 @@ _HOPELESS = exp(-22)  # relative to talk
 _UNLISTED_BEHIND = 8.0
 _RIVAL_COST = 1.5
 _END = -1  # the state after a FOLLOW_ON
-_MOST_PLACES = 20_000  # then they are forgotten, so that an evening of talk fills no memory
+_MOST_PLACES = 12_000  # then they are forgotten, so that an evening of talk fills no memory
 
 
 @dataclass(eq=False, slots=True)
@@ -59,11 +58,11 @@ class _Place:
     branch: _Branch
     phone: int
     cost: float  # of the cheapest word through here, so that pruning sees it early
-    ends: Sequence[tuple[str, float, int]]  # word, the odds still to pay, next state
-    children: dict[int, "_Place | None"] = field(default_factory=dict)
+    ends: Sequence["_End"] | None = None  # few places last long enough to need them
     steps: dict[int, Sequence["_Step"]] = field(default_factory=dict)
 
 
+_End = tuple[str, float, int]  # a word, the odds still to pay, the next state
 _Step = tuple[Words, _Place, float]  # words that are finished, the new place, a factor
 # For each prefix: its odds with a blank last, and with its phone last.
 _Beam = dict[tuple[Words, _Place], list[float]]
@@ -106,18 +105,18 @@ class Search:
             if so_far >= _SHORTEST_TALK:
                 later[after_talk] = [beside, 0.0]
             if spoken[-1] - so_far >= _SHORTEST_TALK:
-                for words, state, total in _finished(whole | later | named):
+                for words, state, total in self._finished(whole, later, named):
                     if total > 1 and self._talk_may_follow(state):
                         cut = (*words, UNKNOWN)
                         totals[cut] = max(totals.get(cut, 0), total * beside)
-        for words, state, total in _finished(whole | later | named):
+        for words, state, total in self._finished(whole, later, named):
             cost = 0 if state == _END else self._grammar.full_graph.final_cost(state)
             if cost is not None:
                 totals[words] = max(totals.get(words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
         floor = max(margins.values(), default=log(_HOPELESS)) - _UNLISTED_BEHIND
         goes_on = bool((talk > rest)[-_LAST_FRAMES:].any())
-        return Opinion(margins, floor, -float(talk.sum()), goes_on)
+        return Opinion(margins, floor, -float(talk.sum()), goes_on, _blur(log_probs, rest))
 
     def _move_names(self, source: _Beam, named: _Beam) -> None:
         before_a_name = self._grammar.full_graph.before_a_name
@@ -132,64 +131,76 @@ class Search:
         )
 
     def _advance(self, beam: _Beam, frame: list[float], phones: list[int], width: int) -> _Beam:
+        if not beam:
+            return beam
         rest = frame[SILENCE] + frame[BLANK]
         following = {
             prefix: [(blank + sounding) * rest, sounding * frame[prefix[1].phone]]
             for prefix, (blank, sounding) in beam.items()
         }
-        least = max(_HOPELESS, max(map(sum, beam.values()), default=0) * _BEAM)
+        least = max(_HOPELESS, max(map(sum, beam.values())) * _BEAM)
         for (words, place), (blank, sounding) in beam.items():
+            total = blank + sounding
             for phone in phones:
-                if (reach := (blank + sounding) * frame[phone]) < least:
+                if (reach := total * frame[phone]) < least:
                     break
                 if (steps := place.steps.get(phone)) is None:
-                    steps = place.steps[phone] = tuple(self._steps(place, phone))
+                    steps = self._steps(place, phone)
                 for finished, target, factor in steps:
                     if (odds := reach * factor) > least:
                         following.setdefault((words + finished, target), [0.0, 0.0])[1] += odds
-        best = nlargest(width, following.items(), key=lambda item: item[1][0] + item[1][1])
-        return {prefix: both for prefix, both in best if both[0] + both[1] > _HOPELESS}
+        totals = sorted(map(sum, following.values()))
+        cut = max(_HOPELESS, totals[-width - 1]) if len(totals) > width else _HOPELESS
+        return {prefix: both for prefix, both in following.items() if both[0] + both[1] > cut}
 
-    def _steps(self, place: _Place, phone: int) -> Iterator[_Step]:
-        if child := self._child(place, phone):
-            yield (), child, exp(place.cost - child.cost)
-        for word, factor, state in place.ends:
-            if child := self._child(self._root(state), phone):
-                yield (word,), child, factor * exp(-child.cost)
+    def _steps(self, place: _Place, phone: int) -> Sequence[_Step]:
+        if phone not in place.steps:
+            child = self._child(place, phone)
+            steps: list[_Step] = [((), child, exp(place.cost - child.cost))] if child else []
+            for word, factor, state in self._ends(place):
+                for _, first, onward in self._steps(self._root(state), phone):
+                    steps.append(((word,), first, factor * onward))
+            place.steps[phone] = tuple(steps)
+        return place.steps[phone]
 
     def _root(self, state: int) -> _Place:
         if state not in self._roots:
-            self._roots[state] = _Place(state, self._tree, BLANK, 0, ())
+            self._roots[state] = _Place(state, self._tree, BLANK, 0)
         return self._roots[state]
 
     def _child(self, place: _Place, phone: int) -> _Place | None:
-        if phone not in place.children:
-            branch = place.branch.children.get(phone)
-            place.children[phone] = self._place(place.state, branch, phone) if branch else None
-        return place.children[phone]
-
-    def _place(self, state: int, branch: _Branch, phone: int) -> _Place | None:
-        costs = self._costs(state)
-        cost = min((own + costs[w] for w, own in branch.below.items() if w in costs), default=inf)
-        if cost == inf:
+        branch = place.branch.children.get(phone)
+        if not branch or not (costs := self._costs(place.state, branch.below)):
             return None
         self._places += 1
-        ends = tuple(
-            (word, exp(cost - own - costs[word]), self._after(state, word))
-            for word, own in branch.ends.items()
-            if word in costs
-        )
-        return _Place(state, branch, phone, cost, ends)
+        return _Place(place.state, branch, phone, min(costs.values()))
 
-    def _costs(self, state: int) -> Mapping[str, float]:
-        graph = self._grammar.full_graph
-        if state == _END:
+    def _ends(self, place: _Place) -> Sequence[_End]:
+        if place.ends is None:
+            place.ends = tuple(
+                (word, exp(place.cost - cost), self._after(place.state, word))
+                for word, cost in sorted(self._costs(place.state, place.branch.ends).items())
+            )
+        return place.ends
+
+    def _finished(self, *beams: _Beam) -> Iterator[tuple[Words, int, float]]:
+        for beam in beams:
+            for (words, place), (blank, sounding) in beam.items():
+                for word, factor, state in self._ends(place):
+                    yield (*words, word), state, (blank + sounding) * factor
+
+    def _costs(self, state: int, sounded: Mapping[str, float]) -> dict[str, float]:
+        """Of those words that may follow: the cost of their sound, and of the step."""
+        if state == _END or not sounded:
             return {}
-        if state in (0, graph.before_a_move):
-            return {**graph.costs(state), LEAD_IN: _RIVAL_COST}
-        if graph.after_a_move(state):
-            return {**graph.costs(state), FOLLOW_ON: _RIVAL_COST}
-        return graph.costs(state)
+        graph = self._grammar.full_graph
+        allowed = graph.costs(state)
+        costs = {word: sounded[word] + allowed[word] for word in sounded.keys() & allowed.keys()}
+        if LEAD_IN in sounded and state in (0, graph.before_a_move):
+            costs[LEAD_IN] = sounded[LEAD_IN] + _RIVAL_COST
+        if FOLLOW_ON in sounded and graph.after_a_move(state):
+            costs[FOLLOW_ON] = sounded[FOLLOW_ON] + _RIVAL_COST
+        return costs
 
     def _after(self, state: int, word: str) -> int:
         graph = self._grammar.full_graph
@@ -204,6 +215,12 @@ def _doubted(log_probs: Samples) -> Samples:
     return doubted
 
 
+def _blur(log_probs: Samples, rest: Samples) -> float:
+    phones = log_probs[:, PHONES.start :]
+    entropy = -(np.exp(phones) * phones).sum(axis=1) - np.exp(rest) * rest
+    return float(np.average(entropy, weights=np.exp(phones).sum(axis=1)))
+
+
 @cache
 def _mistakes() -> Samples:
     """How much each unit that the network hears counts for each unit."""
@@ -212,12 +229,6 @@ def _mistakes() -> Samples:
     for one, other in NEIGHBOURS:
         counts[one, other] = counts[other, one] = _LENT_TO_A_NEIGHBOUR
     return counts
-
-
-def _finished(beam: _Beam) -> Iterator[tuple[Words, int, float]]:
-    for (words, place), (blank, sounding) in beam.items():
-        for word, factor, state in place.ends:
-            yield (*words, word), state, (blank + sounding) * factor
 
 
 @lru_cache(maxsize=2)

@@ -9,7 +9,7 @@ from companion.hearing.evidence import Clue
 
 FILE = "thresholds.json"
 _VERSION = 1
-# A folder that was built with release 0.2 has no weights for these.
+# A folder that was built with release 0.2 or 0.3 lacks weights for some of these.
 _OPTIONAL = {
     Clue.RANK_FIRST,
     Clue.IDLE_WORDS,
@@ -18,6 +18,7 @@ _OPTIONAL = {
     Clue.SECOND_MARGIN_BEYOND_FAR,
     Clue.SECOND_SHARE,
     Clue.SECOND_CARD_SOUND,
+    Clue.SECOND_BLUR,
 }
 
 Weights = dict[Clue, float]

@@ -43,6 +43,14 @@ NEIGHBOURS = [
     for pair in "pb td kg fs fv sʃ rl rd mn nŋ ji ei ea ou uy yi øe øo".split()
 ]
 
+# How many of a thousand phones in the training speech each one is.
+_PER_MILLE = """a 109  e 126  i 85  o 50  u 32  y 15  ø 7  p 24  b 14  t 77  d 38  k 38
+    g 11  f 15  v 29  s 61  ʃ 16  h 11  x 5  m 29  n 64  ŋ 6  l 40  r 75  j 21""".split()
+SHARES = {
+    UNITS.index(phone): int(count) / 1000
+    for phone, count in zip(_PER_MILLE[::2], _PER_MILLE[1::2], strict=True)
+}
+
 _UNIT_OF_SYMBOL = {
     symbol: UNITS.index(phone) for phone, symbols in _IPA_OF_PHONE.items() for symbol in symbols
 }

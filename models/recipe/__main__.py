@@ -42,7 +42,7 @@ def _arguments() -> argparse.Namespace:
     )
     parser.add_argument("--start", type=Path, help="a folder of models to go on training")
     parser.add_argument("--vosk-steps", type=int, default=18000)
-    parser.add_argument("--head-steps", type=int, default=5000, help="for the second opinion")
+    parser.add_argument("--head-steps", type=int, default=7000, help="for the second opinion")
     parser.add_argument(
         "--voice-steps", type=int, default=voice_print.STEPS, help="for the voice print"
     )

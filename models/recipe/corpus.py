@@ -31,13 +31,14 @@ from models.recipe.cache import cached
 from models.recipe.clips import RATE, Clip, make_clips, read_shard, write_shard
 from models.recipe.phonemiser import to_ipa
 from models.recipe.scenes import Backdrops, Scenes
-from models.recipe.script import Line, training_line, validation_line
+from models.recipe.script import Line, seldom_said_line, training_line, validation_line
 
 _ESPEAK_VOICES = {"en": "en-us", "pt": "pt-br", "nn": "nb", "no": "nb"}
 # Languages that espeak-ng turns into poor phones. Those that it lacks drop out by themselves.
 _ILL_READ = {"ar", "fa", "ja", "th", "vi", "zh"}
 _NEIGHBOURS = {"sv": "swedish", "nb": "norwegian"}  # weighted by language, whatever their corpus
 _LINES_IN_A_SHARD = 125
+_SELDOM_SAID_SHARE = 0.55
 
 
 def debian_shard(work: Path) -> Path:
@@ -97,12 +98,16 @@ def synthetic_shards(work: Path, voice: str, count: int, *, validation: bool) ->
     """`count` lines in the voices of "kokoro", "piper" or "espeak"."""
     speak, game_share = _SYNTHESISERS[voice]
     share = sources.debian_share(work)
+
+    def line(rng: random.Random) -> Line:
+        if validation:
+            return validation_line(share, rng)
+        is_seldom_said = rng.random() < _SELDOM_SAID_SHARE
+        return seldom_said_line(rng) if is_seldom_said else training_line(share, game_share, rng)
+
     for number in range(count // _LINES_IN_A_SHARD):
         rng = random.Random(name := f"{'validation-' * validation}{voice}-{number}")
-        lines = [
-            validation_line(share, rng) if validation else training_line(share, game_share, rng)
-            for _ in range(_LINES_IN_A_SHARD)
-        ]
+        lines = [line(rng) for _ in range(_LINES_IN_A_SHARD)]
         yield _shard(work, name, partial(speak, work, lines, rng), lines, synthesis)
 
 

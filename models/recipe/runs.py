@@ -1,11 +1,13 @@
 """What each of the two networks is fed, and how fast it learns."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 from torch.optim import AdamW
 
 from models.recipe import features
@@ -22,7 +24,12 @@ _VALIDATION_BATCHES = 14
 _ADAM = {"betas": (0.9, 0.98), "weight_decay": 0.01, "fused": True}
 # At twice this rate, or with an untrained head above it, the encoder collapses to blanks.
 _ENCODER_RATE = 2e-4
+_HEAD_RATE = 1.5e-3
 _HEAD_ALONE_STEPS = 200
+# Whisper has heard Norwegian, and hard tuning on other languages makes it forget.
+_HARD_SHARE = 0.65
+_DRAWN_BACK = 1 / 3
+_GENTLE_PACE = 0.2
 
 _FrontEnd = Callable[[Tensor, Rng], Tensor]
 
@@ -40,12 +47,29 @@ def train_tdnn(
 def train_whisper(
     network: PhoneWhisper, training: Scenes, held_out: Scenes, steps: int, checkpoint: Path
 ) -> None:
-    head = [*network.hidden.parameters(), *network.output.parameters()]
-    frozen = 0 if network.has_trained_head else _HEAD_ALONE_STEPS
-    encoder = {"params": network.encoder.parameters(), "lr": _ENCODER_RATE, "frozen_steps": frozen}
-    optimiser = AdamW([encoder | _ADAM, {"params": head, "lr": 1.5e-3} | _ADAM], fused=True)
+    """A published encoder is tuned hard, drawn part of the way back, and then tuned gently."""
     draw = partial(_batch, partial(features.whisper_mel, network.bands), _UTTERANCE_SHAPES, 0.4)
-    train(network, [optimiser], partial(draw, training), _fixed(draw, held_out), steps, checkpoint)
+    validation = _fixed(draw, held_out)
+
+    def tune(pace: float, frozen_steps: int, steps: int, checkpoint: Path) -> None:
+        head = [*network.hidden.parameters(), *network.output.parameters()]
+        encoder = {"params": network.encoder.parameters(), "frozen_steps": frozen_steps}
+        groups = [encoder | {"lr": pace * _ENCODER_RATE}, {"params": head, "lr": pace * _HEAD_RATE}]
+        optimiser = AdamW([group | _ADAM for group in groups], fused=True)
+        train(network, [optimiser], partial(draw, training), validation, steps, checkpoint)
+
+    hard_steps = 0 if network.has_trained_head else round(steps * _HARD_SHARE)
+    if hard_steps:
+        published = deepcopy(network.encoder)
+        tune(1, _HEAD_ALONE_STEPS, hard_steps, checkpoint.with_stem(f"hard-{checkpoint.stem}"))
+        draw_toward(network.encoder, published, _DRAWN_BACK)
+    tune(_GENTLE_PACE, 0, steps - hard_steps, checkpoint)
+
+
+@torch.no_grad()
+def draw_toward(network: nn.Module, other: nn.Module, share: float) -> None:
+    for own, theirs in zip(network.parameters(), other.parameters(), strict=True):
+        own.lerp_(theirs, share)
 
 
 def _batch(

@@ -3,6 +3,7 @@
 import csv
 import random
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -29,6 +30,11 @@ _GAME_SHARES = {
     "(jeg heter | <i-am-called>) {first_name} | {first_name}": 10,
 }
 _TALK_ABOUT_A_MOVE = "{suit} {rank} | {suit} {rank} | {suit} {rank} | olsen | <move>"
+_ANY_WORDING = (
+    "<move> | <opener> <move> | <move> <tail> | <alone> | <manage> | <question> | <answer>"
+)
+_WORDINGS_DRAWN = 150_000
+_SHORTEST_WORDINGS = 25
 _LOOSE_SHARE = 0.3
 _SAYINGS = Path(__file__).resolve().parents[2] / "tests/language/sayings.tsv"
 _RETROFLEX = {"t": "ʈ", "d": "ɖ", "n": "ɳ", "s": "ʂ"}
@@ -102,6 +108,28 @@ def training_line(share: Path, game_share: float, rng: random.Random) -> Line:
     pools = [_everyday_words(share), _near_misses(share), list(game_words())]
     chosen = rng.choices(pools, [6, 2.5, 1.5], k=rng.choice([1, 1, 2, 2, 3]))
     return pronounce(" ".join(rng.choice(pool) for pool in chosen), rng)
+
+
+def seldom_said_line(rng: random.Random) -> Line:
+    """Every word and name is as likely as any other, or most of them would never be said."""
+    if rng.random() < 0.5:
+        name = rng.choice(first_names()).word
+        return pronounce(rng.choice(["", "", "jeg heter ", "jeg er "]) + name, rng)
+    return pronounce(rng.choice(rng.choice(_wordings_by_word())), rng)
+
+
+@cache
+def _wordings_by_word() -> list[list[str]]:
+    """The shortest few, since synthesis is paid for by the second."""
+    rng, pattern = random.Random(0), patterns.read_pattern(_ANY_WORDING)
+    holding = defaultdict(set)
+    for words in (sample_words(pattern, rng) for _ in range(_WORDINGS_DRAWN)):
+        for word in game_words().keys() & words:
+            holding[word].add(" ".join(words))
+    return [
+        sorted(holding[word], key=lambda text: (len(text), text))[:_SHORTEST_WORDINGS]
+        for word in sorted(holding)
+    ]
 
 
 def validation_line(share: Path, rng: random.Random) -> Line:

@@ -59,7 +59,8 @@ class Encoder(nn.Module):
     def forward(self, mel: Tensor) -> Tensor:
         frames = functional.gelu(_as_product(self.conv1, mel))
         frames = functional.gelu(_as_product(self.conv2, frames))
-        frames = self.layers[0](frames + self.embed_positions.weight[: frames.shape[1]].detach())
+        positions = self.embed_positions.weight[: frames.shape[1]].detach()
+        frames = self.layers[0](frames + positions.to(frames.dtype))
         frames = functional.avg_pool1d(frames.mT, 2, ceil_mode=True).mT
         for layer in self.layers[1:]:
             frames = layer(frames)

@@ -50,8 +50,10 @@ def test_a_folder_with_no_thresholds_and_older_phrases_hears_todays(folder, seco
 
 
 @pytest.mark.parametrize("second_opinion", ["off", "on"])
-def test_thresholds_from_version_0_2_open_whole_and_hear_a_card(folder, second_opinion):
-    older = shutil.copy(Path(__file__).with_name("thresholds-0.2.json"), folder / thresholds.FILE)
+@pytest.mark.parametrize("release", ["0.2", "0.3"])
+def test_released_thresholds_open_whole_and_hear_a_card(folder, second_opinion, release):
+    older = Path(__file__).with_name(f"thresholds-{release}.json")
+    shutil.copy(older, folder / thresholds.FILE)
     read = vars(thresholds.Thresholds.read(folder))
     for name, weights in read.items():
         assert json.loads(older.read_bytes())[name].items() <= weights.items()

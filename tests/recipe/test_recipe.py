@@ -18,6 +18,7 @@ from companion.hearing.first_opinion import FirstOpinion  # noqa: E402
 from companion.hearing.second_opinion import SecondOpinion  # noqa: E402
 from companion.hearing.speech_model import Opinion  # noqa: E402
 from companion.language.grammar import Grammar  # noqa: E402
+from companion.language.lexicon import entries  # noqa: E402
 from companion.language.parser import parse  # noqa: E402
 from companion.language.phones import phones_of  # noqa: E402
 from models.recipe import (  # noqa: E402
@@ -27,6 +28,7 @@ from models.recipe import (  # noqa: E402
     human_speech,
     microphones,
     open_corpus,
+    runs,
     script,
     synthesis,
     vosk_folder,
@@ -126,6 +128,24 @@ def test_any_whisper_encoder_runs_on_the_device_as_in_training(tmp_path, bands):
     assert np.abs(error).mean() < in_torch.std(0).mean() / 10
 
 
+def test_only_a_published_encoder_is_tuned_hard_and_drawn_back(batch, tmp_path, monkeypatch):
+    def moved(network, optimisers, *_):
+        rates.append(optimisers[0].param_groups[0]["lr"])
+        network.encoder.conv1.bias.data += 3
+
+    monkeypatch.setattr(runs, "_batch", lambda *_: batch)
+    monkeypatch.setattr(runs, "train", moved)
+    encoder = whisper.Encoder(40, 64, 1).state_dict()
+    weights, rates = {f"encoder.{name}": tensor for name, tensor in encoder.items()}, []
+    for distance in (3 * 2 / 3 + 3, 3):
+        network = whisper.PhoneWhisper(weights)
+        runs.train_whisper(network, None, None, 10, tmp_path / "net.pt")
+        before, weights = weights, network.state_dict()
+        change = weights["encoder.conv1.bias"] - before["encoder.conv1.bias"]
+        assert change.numpy() == pytest.approx(distance, abs=1e-4)
+    assert rates[0] > rates[1] == rates[2]
+
+
 def test_a_folder_with_no_encoder_or_no_corpus_is_refused(tmp_path):
     with pytest.raises(BadInput, match="has no Whisper encoder"):
         whisper.published_weights(tmp_path)
@@ -179,6 +199,12 @@ def test_a_seed_decides_the_pronunciation():
         return [script.pronounce("hjerter seks olsen", rng).ipa for _ in range(10)]
 
     assert lines(1) == lines(1) != lines(2)
+
+
+def test_seldom_said_lines_hold_most_names_and_words():
+    rng = random.Random(0)
+    words = {word for _ in range(3000) for word in script.seldom_said_line(rng).text.split()}
+    assert len(words & entries().keys()) > 0.9 * len(entries())
 
 
 def test_a_familys_recordings_become_training_clips(tmp_path):

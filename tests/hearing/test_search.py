@@ -1,0 +1,41 @@
+"""The search on made-up phone probabilities."""
+
+import numpy as np
+import pytest
+
+from companion.hearing import search as search_module
+from companion.hearing.search import Search
+from companion.language.grammar import Grammar
+from companion.language.phones import BLANK, UNITS
+
+
+def heard(*frames, stray=1e-5):
+    """Each frame holds phones that are equally likely, and has a blank after it."""
+    odds = np.full((2 * len(frames), len(UNITS)), stray, np.float32)
+    odds[1::2, BLANK] = 1
+    for row, phones in zip(odds[::2], frames, strict=True):
+        row[[UNITS.index(phone) for phone in phones]] = 1
+    return np.log(odds / odds.sum(axis=1, keepdims=True))
+
+
+@pytest.fixture
+def search():
+    return Search(Grammar(), roll_call=False)
+
+
+def test_of_two_phones_that_fit_alike_the_rarer_is_believed(search):
+    margins = search.opinion(heard(*"spart", "iu")).margins
+    assert margins["spar", "to"] > margins["spar", "ti"] + 0.3
+
+
+def test_blur_rises_as_the_phones_drown(search):
+    blurs = [search.opinion(heard(*"sparfem", stray=x)).blur for x in (1e-5, 1e-3, 3e-2)]
+    assert blurs == sorted(set(blurs))
+
+
+def test_forgetting_its_places_changes_no_opinion(search, monkeypatch):
+    sound = heard(*"jelegersparfem", stray=1e-3)
+    first, remembered = search.opinion(sound), search.opinion(sound)
+    monkeypatch.setattr(search_module, "_MOST_PLACES", 0)
+    assert ("jeg", "legger", "spar", "fem") in first.margins
+    assert first == remembered == search.opinion(sound)
