@@ -42,7 +42,7 @@ def test_synthetic_announcements_that_nothing_was_tuned_on(ear):
     waves = (in_kitchen(timeline(levelled(read_whole(row.path))), rng) for row in rows)
     right = sum(meanings(ear, wave) == row.expected for row, wave in zip(rows, waves, strict=True))
     assert len(rows) == 100
-    assert right >= (84 if ear.second_opinion else 63)
+    assert right >= (85 if ear.second_opinion else 65)
 
 
 @needs_shared_speech
@@ -64,7 +64,7 @@ def test_cards_with_a_human_rank_in_the_kitchen(ear, rows):
             wanted = [f"card:{suit} {row.meaning.removeprefix('rank:')}"]
             right += heard == wanted
             wrong += heard not in (wanted, [])
-    assert right >= (32 if ear.second_opinion else 24)
+    assert right >= (33 if ear.second_opinion else 25)
     assert wrong <= (2 if ear.second_opinion else 5)
 
 
