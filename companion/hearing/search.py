@@ -217,8 +217,9 @@ def _doubted(log_probs: Samples) -> Samples:
 
 def _blur(log_probs: Samples, rest: Samples) -> float:
     phones = log_probs[:, PHONES.start :]
-    entropy = -(np.exp(phones) * phones).sum(axis=1) - np.exp(rest) * rest
-    return float(np.average(entropy, weights=np.exp(phones).sum(axis=1)))
+    odds = np.exp(phones)
+    entropy = -(odds * phones).sum(axis=1) - np.exp(rest) * rest
+    return float(np.average(entropy, weights=odds.sum(axis=1)))
 
 
 @cache
