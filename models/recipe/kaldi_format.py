@@ -2,9 +2,10 @@
 
 import struct
 from collections.abc import Sequence
+from itertools import chain, product
 
 import numpy as np
-from torch import Tensor
+from torch import Tensor, nn
 
 from companion.hearing.graph import SILENCE_PHONE, TRANSITION_STATES, WORD_PHONE
 from companion.language.phones import UNITS
@@ -60,6 +61,10 @@ def _integers(values: Sequence[int]) -> bytes:
     return struct.pack(f"<bi{len(values)}i", 4, len(values), *values)
 
 
+def _pairs(values: Sequence[tuple[int, int]]) -> bytes:
+    return struct.pack(f"<bi{2 * len(values)}i", 4, len(values), *chain(*values))
+
+
 def transition_model() -> bytes:
     """HMM state n + 1 is unit n, with two ways out: on to state 0, which is unused, or the end."""
     units = len(UNITS)
@@ -89,6 +94,27 @@ class Nnet3:
     def affine(self, source: str, weight: Tensor, bias: Tensor) -> str:
         return self._add(
             "FixedAffineComponent", source, "<LinearParams>", weight, "<BiasParams>", bias
+        )
+
+    def convolution(self, source: str, conv: nn.Conv2d, height: int) -> str:
+        """Over time and `height` bands, centred in both. Channels vary fastest in a node."""
+        assert conv.bias is not None
+        frames, bands = (range(-(size // 2), size // 2 + 1) for size in conv.kernel_size)
+        shape = encode(
+            *("<NumFiltersIn>", conv.in_channels, "<NumFiltersOut>", conv.out_channels),
+            *("<HeightIn>", height, "<HeightOut>", height // conv.stride[1]),
+            *("<HeightSubsampleOut>", conv.stride[1]),
+            *("<Offsets>", _pairs([*product(frames, bands)])),
+            *("<RequiredTimeOffsets>", _integers(frames)),
+        )
+        return self._add(
+            "TimeHeightConvolutionComponent",
+            source,
+            *("<LearningRate>", 0.0, "<Model>", "<ConvolutionModel>", shape, "</ConvolutionModel>"),
+            *("<LinearParams>", conv.weight.permute(0, 2, 3, 1).flatten(1)),
+            *("<BiasParams>", conv.bias, "<MaxMemoryMb>", 200.0),
+            *("<UseNaturalGradient>", False, "<NumMinibatchesHistory>", 4.0),
+            *("<AlphaInOut>", 4.0, 4.0, "<RankInOut>", 1, 1),
         )
 
     def nonlinear(self, kind: str, source: str, width: int) -> str:

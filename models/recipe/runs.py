@@ -1,5 +1,6 @@
 """What each of the two networks is fed, and how fast it learns."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
@@ -21,6 +22,7 @@ from models.recipe.whisper import PhoneWhisper
 _STREAM_SHAPES = [(20, 420), (20, 420), (10, 840)]
 _UTTERANCE_SHAPES = [(36, 136), (28, 176), (28, 176), (22, 224), (22, 224), (16, 288), (10, 480)]
 _VALIDATION_BATCHES = 14
+_WAITING_BATCHES = 200
 _ADAM = {"betas": (0.9, 0.98), "weight_decay": 0.01, "fused": True}
 # At twice this rate, or with an untrained head above it, the encoder collapses to blanks.
 _ENCODER_RATE = 2e-4
@@ -41,7 +43,8 @@ def train_tdnn(
     hidden = [named.pop(name) for name in list(named) if name.endswith("affine.weight")]
     optimisers = [Muon(hidden, rate), AdamW([{"params": named.values(), **_ADAM}], rate)]
     draw = partial(_batch, features.kaldi_fbank, _STREAM_SHAPES, 0.8)
-    train(network, optimisers, partial(draw, training), _fixed(draw, held_out), steps, checkpoint)
+    batches, validation = _each_twice(partial(draw, training)), _fixed(draw, held_out)
+    train(network, optimisers, batches, validation, steps, checkpoint)
 
 
 def train_whisper(
@@ -81,6 +84,19 @@ def _batch(
 ) -> features.Batch:
     shape = shapes[int(rng.integers(len(shapes)))]
     return features.make_batch(scenes, front_end, shape, longest_gap_s, rng)
+
+
+def _each_twice(draw: Callable[[Rng], features.Batch]) -> Callable[[Rng], features.Batch]:
+    """Making scenes takes as long as a small network takes to learn from them."""
+    waiting: deque[features.Batch] = deque()
+
+    def next_batch(rng: Rng) -> features.Batch:
+        if len(waiting) == _WAITING_BATCHES:
+            return waiting.popleft()
+        waiting.append(draw(rng))
+        return waiting[-1]
+
+    return next_batch
 
 
 def _fixed(draw: Callable[[Scenes, Rng], features.Batch], scenes: Scenes) -> list[features.Batch]:

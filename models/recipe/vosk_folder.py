@@ -68,52 +68,37 @@ def read(folder: Path) -> tdnn.Tdnn:
     return network
 
 
-def _as_kernel(conv: nn.Conv2d, dense: Tensor) -> Tensor:
-    """The second place of the kernel is the first that lies wholly inside the bands."""
+def _as_kernel(conv: nn.Conv2d, matrix: Tensor) -> Tensor:
     frames, bands = conv.kernel_size
-    rows = dense[conv.out_channels : 2 * conv.out_channels]
+    # Up to release 0.4 it has rows for every place, and the second lies wholly inside the bands.
+    rows = matrix[: 2 * conv.out_channels][-conv.out_channels :]
     return rows.view(len(rows), frames, -1, conv.in_channels)[:, :, :bands].permute(0, 3, 1, 2)
 
 
 def _nnet3(network: tdnn.Tdnn) -> bytes:
     out = kaldi_format.Nnet3(features.KALDI_BANDS)
 
-    def layer(
-        source: str,
-        offsets: Iterable[int],
-        affine: tuple[Tensor, Tensor],
-        norm: nn.BatchNorm1d | nn.BatchNorm2d,
-    ) -> str:
+    def rectified(source: str, width: int, norm: nn.BatchNorm1d | nn.BatchNorm2d) -> str:
         assert norm.running_mean is not None and norm.running_var is not None
-        spliced = "Append(" + ", ".join(f"Offset({source}, {offset})" for offset in offsets) + ")"
-        width = len(affine[1])
-        relu = out.nonlinear("RectifiedLinearComponent", out.affine(spliced, *affine), width)
+        relu = out.nonlinear("RectifiedLinearComponent", source, width)
         return out.batch_norm(relu, width, norm.running_mean, norm.running_var)
+
+    def layer(source: str, offsets: Iterable[int], module: tdnn.Layer) -> str:
+        spliced = ", ".join(f"Offset({source}, {tdnn.STRIDE * offset})" for offset in offsets)
+        affine = out.affine(f"Append({spliced})", module.affine.weight, module.affine.bias)
+        return rectified(affine, module.affine.out_features, module.norm)
 
     bands = features.KALDI_BANDS
     # The floor at zero makes digital silence harmless without dither.
     node = out.nonlinear("RectifiedLinearComponent", "input", bands)
     node = out.affine(node, tdnn.LEVEL_MATRIX.T, torch.full((bands,), tdnn.LEVEL_BIAS))
-    node = layer(node, range(-2, 3), _as_dense(network.conv1, bands), network.norm1)
-    node = layer(node, range(-1, 2), _as_dense(network.conv2, bands // 2), network.norm2)
-    node = layer(node, [0], _pair(network.first.affine), network.first.norm)
+    for conv, norm in ((network.conv1, network.norm1), (network.conv2, network.norm2)):
+        node, bands = out.convolution(node, conv, bands), bands // conv.stride[1]
+        node = rectified(node, bands * conv.out_channels, norm)
+    node = layer(node, [0], network.first)
     for upper, offsets in zip(network.layers, tdnn.OFFSETS, strict=True):
         assert isinstance(upper, tdnn.Layer)
-        added = layer(node, [tdnn.STRIDE * n for n in offsets], _pair(upper.affine), upper.norm)
+        added = layer(node, offsets, upper)
         node = out.copy(f"Sum(Scale({tdnn.BYPASS}, {node}), {added})", upper.affine.out_features)
-    logits = out.affine(node, *_pair(network.output))
+    logits = out.affine(node, network.output.weight, network.output.bias)
     return out.acoustic_model(out.nonlinear("LogSoftmaxComponent", logits, len(UNITS)))
-
-
-def _pair(linear: nn.Linear) -> tuple[Tensor, Tensor]:
-    return linear.weight, linear.bias
-
-
-def _as_dense(conv: nn.Conv2d, height: int) -> tuple[Tensor, Tensor]:
-    """The convolution at one point in time as a matrix, found by feeding it unit vectors."""
-    frames = conv.kernel_size[0]
-    size = frames * height * conv.in_channels
-    probes = torch.cat([torch.zeros(1, size), torch.eye(size)])
-    images = probes.view(-1, frames, height, conv.in_channels).permute(0, 3, 1, 2)
-    responses = conv(images).permute(0, 2, 3, 1).flatten(1)
-    return (responses[1:] - responses[0]).T, responses[0]
