@@ -1,7 +1,7 @@
 """Reads an utterance in the light of what was said just before it, by people or by the device."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from companion.base.samples import Samples
@@ -18,6 +18,7 @@ SAME_BREATH_S = 0.7  # a pause of 0.6 s, and room for where Vosk puts the words'
 SAME_SENTENCE_S = 0.36  # a phrase this soon after equally loud talk is the end of that sentence
 _SHORTEST_WORD_S = 0.22
 _SHORTEST_S = 0.12
+_LONGEST_CLOSURE_S = 0.35  # with the syllable after it
 _ABOVE_THE_ECHO_DB = 12.0  # of a player, over what is left of it
 _OVER_OWN_VOICE = 2.0  # the surplus that a move needs while the device is heard
 _LONGEST_JOINED_S = 4.0
@@ -94,6 +95,14 @@ class Conversation:
         said = self._read_near(near, talk)
         self._note_talk(talk)
         return self._remember(said) if said.is_complete else None
+
+    def heard_out(self, said: Said) -> Said | None:
+        """What seemed to go on is read again with the sound since, once its end must have come."""
+        longer = Span(said.span.start, said.span.end + _LONGEST_CLOSURE_S)
+        if not said.verdict.is_cut_short or self._sound.now < longer.end + CONTEXT_AFTER_S:
+            return None
+        verdicts = (self._verdict(longer), replace(said.verdict, is_cut_short=False))
+        return self._remember(Said(said.span, max(verdicts, key=lambda each: each.surplus)))
 
     def _verdict(self, span: Span, first: Opinion | None = None, within: Span = _ALL) -> Verdict:
         """`first` is Vosk's opinion, if it has read this span. Only sound `within` is used."""

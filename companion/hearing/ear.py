@@ -172,6 +172,8 @@ class Ear:
             self._speaking = True
             self._conversation.speech_begins(self._sound.now - _LAG_S)
             return [SpeechBegan(self._t, self._t - _LAG_S)]
+        if self._held and (said := self._conversation.heard_out(self._held)):
+            return self._settle(said)
         if self._held and self._sound.now > self._held.span.end + SAME_BREATH_S + _LAG_S:
             return self._release_held()
         return []

@@ -26,6 +26,7 @@ _FAR = 8.0  # a margin or a lead beyond this says no more
 _NEAR = 3.0
 _WORST_MISFIT = 20.0  # even a true reading is often further than _FAR from the very phones
 _REFEREE = "dommer"  # seldom said before a move, and a good fit for "hvem la" and "hva med"
+_USUAL_DRAWS = (("trekker",), ("jeg", "trekker"))
 _MOVES = (m.Lay, m.LaySeveral, m.Twist, m.Draw, m.Call)
 _PLAIN_MOVES = (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
 
@@ -45,6 +46,7 @@ class Clue(StrEnum):
     LOOSENESS = auto()  # its cost in the grammar
     BEYOND_VOSK = auto()  # it is not in Vosk's graph
     UNUSUAL = auto()  # seldom-said forms ("tre konger"), several moves, "ja" before one
+    USUAL_DRAW = auto()  # a plain "jeg trekker", which is said more than any other phrase
     USUAL_TAIL = auto()  # a call or a twist after the card
     RANK_FIRST = auto()  # "fem i spar"
     IDLE_WORDS = auto()  # such as "å" and "da" at either end, which fit any stray sound
@@ -142,6 +144,7 @@ class Evidence:
             Clue.LOOSENESS: looseness,
             Clue.BEYOND_VOSK: looseness > 0 or is_named,
             Clue.UNUSUAL: sum(map(_unusualness, meanings)) + further,
+            Clue.USUAL_DRAW: words in _USUAL_DRAWS,
             Clue.USUAL_TAIL: tails,
             Clue.RANK_FIRST: kind is Clue.CARD and not _has_suit_and_rank(known),
             Clue.IDLE_WORDS: self._idle_words(known, meanings),

@@ -26,6 +26,8 @@ _CLOSURE_COST = 0.15
 # is too short to end must soon lose to the reading without it, or the next utterance is joined on.
 _PAUSE_IN_TALK_COST = 0.05
 _PAUSE_IN_A_STRAY_SOUND_COST = 1.0
+# If talk were free to begin, it would tie with silence, and Vosk would report speech in a pause.
+_TIE_BREAK = 0.02
 _GOING_ON_COST = 2.0  # most utterances end with their first move
 
 
@@ -130,7 +132,7 @@ class _Builder:
     def _add_talk(self) -> None:
         start, talked, graph = self._state(("start", 0)), self._state("talked"), self._graph
         self._arc(talked, talked, _SILENT_FRAME)
-        self._arc(start, self._talk(talked, 0), 0, self._labels[UNKNOWN])
+        self._arc(start, self._talk(talked, 0), 0, self._labels[UNKNOWN], _TIE_BREAK)
         self._arc(start, self._talk(graph.before_a_move, 2), 0, self._labels[UNKNOWN], BESIDE_COST)
         for state in sorted(graph.after_a_move):
             after = self._state(("start", state))

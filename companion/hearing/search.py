@@ -31,6 +31,8 @@ _BLANK_COST = 1.0
 _LENT_TO_A_NEIGHBOUR = 0.15  # of a phone's odds
 _SHORTEST_TALK = 2  # frames with a phone
 _LAST_FRAMES = 4
+_STOPS = {UNITS.index(stop) for stop in "ptk"}
+_HALF_A_WORD_LEADS = exp(1)  # how much better it must fit than any whole reading
 _BEAM = exp(-8)
 _FAINTEST_PHONE = exp(-8)
 _MOST_PHONES = 12  # that are tried in one frame
@@ -115,7 +117,7 @@ class Search:
                 totals[words] = max(totals.get(words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
         floor = max(margins.values(), default=log(_HOPELESS)) - _UNLISTED_BEHIND
-        goes_on = bool((talk > rest)[-_LAST_FRAMES:].any())
+        goes_on = _ends_in_a_closure(whole, totals) or bool((talk > rest)[-_LAST_FRAMES:].any())
         return Opinion(margins, floor, -float(talk.sum()), goes_on, _blur(log_probs, rest))
 
     def _move_names(self, source: _Beam, named: _Beam) -> None:
@@ -207,6 +209,18 @@ class Search:
         if word == LEAD_IN:
             return graph.before_a_move
         return _END if word == FOLLOW_ON else graph.after(state, word)
+
+
+def _ends_in_a_closure(beam: _Beam, totals: Mapping[Words, float]) -> bool:
+    """Whether the pause is rather the silent stop in some other word, as in a slow "åt-te"."""
+    best = max(totals, key=totals.__getitem__, default=None)
+    return best is not None and any(
+        sum(odds) > max(1, totals[best]) * _HALF_A_WORD_LEADS
+        and not _STOPS.isdisjoint([place.phone, *place.branch.children])
+        and not place.ends
+        and best[-1] not in place.branch.below
+        for (_, place), odds in beam.items()
+    )
 
 
 def _doubted(log_probs: Samples) -> Samples:

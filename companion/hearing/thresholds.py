@@ -9,8 +9,9 @@ from companion.hearing.evidence import Clue
 
 FILE = "thresholds.json"
 _VERSION = 1
-# A folder that was built with release 0.2 or 0.3 lacks weights for some of these.
+# A folder that was built with a release from 0.2 to 0.4 lacks weights for some of these.
 _OPTIONAL = {
+    Clue.USUAL_DRAW,
     Clue.RANK_FIRST,
     Clue.IDLE_WORDS,
     Clue.PREFACED,

@@ -50,7 +50,7 @@ def test_a_folder_with_no_thresholds_and_older_phrases_hears_todays(folder, seco
 
 
 @pytest.mark.parametrize("second_opinion", ["off", "on"])
-@pytest.mark.parametrize("release", ["0.2", "0.3"])
+@pytest.mark.parametrize("release", ["0.2", "0.3", "0.4"])
 def test_released_thresholds_open_whole_and_hear_a_card(folder, second_opinion, release):
     older = Path(__file__).with_name(f"thresholds-{release}.json")
     shutil.copy(older, folder / thresholds.FILE)
