@@ -217,7 +217,6 @@ def _ends_in_a_closure(beam: _Beam, totals: Mapping[Words, float]) -> bool:
     return best is not None and any(
         sum(odds) > max(1, totals[best]) * _HALF_A_WORD_LEADS
         and not _STOPS.isdisjoint([place.phone, *place.branch.children])
-        and not place.ends
         and best[-1] not in place.branch.below
         for (_, place), odds in beam.items()
     )

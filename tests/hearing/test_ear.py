@@ -50,6 +50,14 @@ def test_speech_is_reported_as_it_begins_and_with_the_time_it_was_spoken(ear):
     assert heard.ended == pytest.approx(100.6 + len(card) / RATE, abs=0.15)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_no_speech_is_reported_in_the_clatter_after_a_card(ear, seed):
+    rng, wave = np.random.default_rng(seed), timeline(said("spar fem"), 6)
+    bursts = (rng.random(len(wave) // 800 + 1) < 0.2).repeat(800)[: len(wave)]
+    wave += rng.normal(0, LEVEL / 20, len(wave)).astype(np.float32) * bursts
+    assert len(events(ear, wave, SpeechBegan)) == 1
+
+
 @pytest.mark.parametrize("text", TALK)
 def test_a_phrase_inside_a_sentence_is_ignored(ear, text):
     assert events(ear, timeline(said(text)), Heard) == []
@@ -84,6 +92,20 @@ def test_a_call_stays_with_a_card_that_seemed_to_go_on(monkeypatch):
     monkeypatch.setattr(interpreter.Interpreter, "verdict", never_joined)
     _, call = events(Ear("on"), timeline(said("spar fem"), 0.45, said("olsen")), Heard)
     assert call.same_breath
+
+
+def test_what_seemed_to_go_on_is_read_again_with_the_sound_since(monkeypatch):
+    verdict, lengths = interpreter.Interpreter.verdict, []
+
+    def half_heard(self, samples, first, expected):
+        lengths.append(len(samples))
+        whole = verdict(self, samples, first, expected)
+        return replace(whole, surplus=-1, is_cut_short=True) if first else whole
+
+    monkeypatch.setattr(interpreter.Interpreter, "verdict", half_heard)
+    (card,) = listen(Ear("on"), [timeline(said("spar fem"), 1)]).guesses
+    assert card.surplus > 0
+    assert lengths[1] > lengths[0] + RATE // 4
 
 
 @pytest.mark.parametrize("gap", [0.3, 0.6])

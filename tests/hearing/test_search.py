@@ -39,3 +39,12 @@ def test_forgetting_its_places_changes_no_opinion(search, monkeypatch):
     monkeypatch.setattr(search_module, "_MOST_PLACES", 0)
     assert ("jeg", "legger", "spar", "fem") in first.margins
     assert first == remembered == search.opinion(sound)
+
+
+@pytest.mark.parametrize(
+    ("phones", "goes_on"), [("sparo", True), ("sparote", False), ("sparsek", False)]
+)
+def test_speech_goes_on_after_the_first_half_of_another_word(search, phones, goes_on):
+    """A "seks" that lost its end is no reason to wait, since it would still be "seks"."""
+    sound, pause = heard(*phones, stray=1e-3), heard(*[["<silence>"]] * 4)
+    assert search.opinion(np.concatenate([sound, pause])).goes_on is goes_on
