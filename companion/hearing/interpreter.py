@@ -21,6 +21,7 @@ _ALWAYS_ASK_UNDER = int(3.0 * RATE)
 _WORTH_ASKING = -2.0  # Vosk's best margin
 _JUDGED_BY_ITS_END = int(4.5 * RATE)  # of longer speech, unless Vosk finds it to be all moves
 _VOSK_IS_SURE = 4.5  # above this, with no other reading near, a second opinion would only agree
+_TOO_CLEAR_TO_WAIT = 3.5  # what follows such a reading is noise, or is heard by itself
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ class Interpreter:
             return alone
         second = self.second_opinion(samples, first, expected.roll_call)
         verdict = self._weighed(first, second, expected)
-        return replace(verdict, is_cut_short=second.goes_on and not is_afterthought)
+        may_wait = not is_afterthought and verdict.surplus < _TOO_CLEAR_TO_WAIT
+        return replace(verdict, is_cut_short=second.goes_on and may_wait)
 
     def second_opinion(self, samples: Samples, first: Opinion, roll_call: bool) -> Opinion:
         assert self._second

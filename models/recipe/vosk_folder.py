@@ -19,6 +19,7 @@ _FBANK_CONF = f"""\
 --use-energy=false
 --dither=0
 """
+# Utterances are short, so the lattice is pruned and determinised once, at the end.
 # Rule 2 ends an utterance, rule 1 a silence, and rule 5 talk that never pauses.
 _MODEL_CONF = f"""\
 --beam=12
@@ -26,6 +27,7 @@ _MODEL_CONF = f"""\
 --min-active=20
 --max-active=300
 --determinize-max-delay=1000
+--prune-interval=1000
 --acoustic-scale=1.0
 --frame-subsampling-factor={tdnn.STRIDE}
 --frames-per-chunk=12

@@ -1,6 +1,8 @@
 """The recipe's parts on a few seconds of speech. The full model is never trained here."""
 
+import lzma
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -95,7 +97,7 @@ def test_weights_that_do_worse_on_held_out_speech_are_not_kept(batch, tmp_path):
     network = vosk_folder.read(shipped.VOSK_MODEL)
     before = validation_loss(network, [batch])
     train(network, optimisers(network, 30), lambda _: batch, [batch], 3, tmp_path / "net.pt")
-    ruined = Tdnn()
+    ruined = vosk_folder.read(shipped.VOSK_MODEL)
     ruined.load_state_dict(torch.load(tmp_path / "net.pt")["network"])
     assert validation_loss(network, [batch]) == before < validation_loss(ruined, [batch])
 
@@ -110,6 +112,23 @@ def test_the_shipped_networks_are_read_back_whole(tmp_path):
     in_torch = network(torch.from_numpy(mel.log_mel(wave, network.bands))[None])[0]
     on_device = SecondOpinion(shipped.SECOND_OPINION).log_probs(wave)
     assert np.exp(on_device) == pytest.approx(in_torch.exp().detach().numpy(), abs=0.1)
+
+
+def test_a_network_of_an_earlier_release_is_read_back_whole(tmp_path):
+    """Release 0.4 wrote this file from weights that count in tenths from 0 to 1, over and over."""
+    packed = Path(__file__).with_name("final-0.4.mdl.xz").read_bytes()
+    (tmp_path / "am").mkdir()
+    (tmp_path / "am/final.mdl").write_bytes(lzma.decompress(packed))
+    for weights in vosk_folder.read(tmp_path).parameters():
+        written = np.arange(weights.numel()) % 11 / 10
+        assert weights.detach().flatten().numpy() == pytest.approx(written, abs=1e-3)
+
+
+def test_each_batch_is_learned_from_twice_and_not_in_a_row(monkeypatch):
+    monkeypatch.setattr(runs, "_WAITING_BATCHES", 3)
+    fresh = iter(range(99))
+    next_batch = runs._each_twice(lambda _: next(fresh))
+    assert [next_batch(None) for _ in range(8)] == [0, 1, 2, 0, 3, 1, 4, 2]
 
 
 @pytest.mark.parametrize("bands", [80, 128])
