@@ -77,14 +77,17 @@ class Search:
         seated = {word for name in grammar.seats.values() for word in name}
         strangers = {name.word for name in first_names()} - seated - game_words().keys()
         self._tree = phone_tree(grammar.words if roll_call else grammar.words - strangers)
+        self._graph = grammar.full_graph
         self._roots: dict[int, _Place] = {}
         self._places = 0
 
     def opinion(self, log_probs: Samples, only_after_talk: bool = False) -> Opinion:
         """Odds are kept relative to the best reading as talk, so that they stay in range."""
         if self._places > _MOST_PLACES:
-            self._roots, self._places = {}, 0
             del self._grammar.full_graph
+        # Another search may have let the graph go, and a new one numbers its states anew.
+        if self._graph is not self._grammar.full_graph:
+            self._graph, self._roots, self._places = self._grammar.full_graph, {}, 0
         log_probs = _doubted(log_probs)
         rest = np.logaddexp(log_probs[:, SILENCE], log_probs[:, BLANK])
         talk = np.maximum(rest, log_probs[:, PHONES.start :].max(axis=1) - TALK_COST)
@@ -96,7 +99,7 @@ class Search:
         whole: _Beam = {} if only_after_talk else {((), self._root(0)): [1.0, 0.0]}
         later: _Beam = {}
         named: _Beam = {}
-        after_talk = ((UNKNOWN,), self._root(self._grammar.full_graph.before_a_move))
+        after_talk = ((UNKNOWN,), self._root(self._graph.before_a_move))
         for frame, phones, so_far in zip(odds.tolist(), likeliest.tolist(), spoken, strict=True):
             phones = [phone for phone in phones if frame[phone] > _FAINTEST_PHONE]
             whole = self._advance(whole, frame, phones, _WIDTH)
@@ -112,7 +115,7 @@ class Search:
                         cut = (*words, UNKNOWN)
                         totals[cut] = max(totals.get(cut, 0), total * beside)
         for words, state, total in self._finished(whole, later, named):
-            cost = 0 if state == _END else self._grammar.full_graph.final_cost(state)
+            cost = 0 if state == _END else self._graph.final_cost(state)
             if cost is not None:
                 totals[words] = max(totals.get(words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
@@ -121,13 +124,13 @@ class Search:
         return Opinion(margins, floor, -float(talk.sum()), goes_on, _blur(log_probs, rest))
 
     def _move_names(self, source: _Beam, named: _Beam) -> None:
-        before_a_name = self._grammar.full_graph.before_a_name
+        before_a_name = self._graph.before_a_name
         for prefix in [p for p in source if p[1].state != _END and before_a_name(p[1].state)]:
             both = zip(source.pop(prefix), named.get(prefix, (0, 0)), strict=True)
             named[prefix] = [sum(odds) for odds in both]
 
     def _talk_may_follow(self, state: int) -> bool:
-        graph = self._grammar.full_graph
+        graph = self._graph
         return state != _END and (
             graph.after_a_move(state) or (self._roll_call and graph.before_a_name(state))
         )
@@ -195,7 +198,7 @@ class Search:
         """Of those words that may follow: the cost of their sound, and of the step."""
         if state == _END or not sounded:
             return {}
-        graph = self._grammar.full_graph
+        graph = self._graph
         allowed = graph.costs(state)
         costs = {word: sounded[word] + allowed[word] for word in sounded.keys() & allowed.keys()}
         if LEAD_IN in sounded and state in (0, graph.before_a_move):
@@ -205,7 +208,7 @@ class Search:
         return costs
 
     def _after(self, state: int, word: str) -> int:
-        graph = self._grammar.full_graph
+        graph = self._graph
         if word == LEAD_IN:
             return graph.before_a_move
         return _END if word == FOLLOW_ON else graph.after(state, word)

@@ -48,3 +48,13 @@ def test_speech_goes_on_after_the_first_half_of_another_word(search, phones, goe
     """A "seks" that lost its end is no reason to wait, since it would still be "seks"."""
     sound, pause = heard(*phones, stray=1e-3), heard(*[["<silence>"]] * 4)
     assert search.opinion(np.concatenate([sound, pause])).goes_on is goes_on
+
+
+def test_a_search_is_not_upset_when_the_roll_calls_forgets_its_places(monkeypatch):
+    grammar, sound = Grammar(roll_call=True), heard(*"jelegersparfem", stray=1e-3)
+    in_play, at_roll_call = Search(grammar, roll_call=False), Search(grammar, roll_call=True)
+    first = in_play.opinion(sound)
+    with monkeypatch.context() as patch:
+        patch.setattr(search_module, "_MOST_PLACES", -1)
+        at_roll_call.opinion(heard(*"nytspil"))
+    assert in_play.opinion(sound) == first
