@@ -9,7 +9,7 @@ import struct
 from collections import defaultdict
 from pathlib import Path
 
-from companion.hearing.speech_model import BESIDE_COST, TALK_COST, sounds_of
+from companion.hearing.speech_model import BESIDE_COST, STOPS, TALK_COST, sounds_of
 from companion.language.automaton import WordGraph
 from companion.language.parser import UNKNOWN
 from companion.language.phones import BLANK, PHONES, SILENCE, UNITS
@@ -121,7 +121,7 @@ class _Builder:
         if key not in self._states:
             blank = self._state(key)
             self._arc(blank, blank, _goes_on(BLANK))
-            if phones and UNITS[phones[0]] in "ptk":
+            if phones and phones[0] in STOPS:
                 self._arc(blank, blank, _goes_on(SILENCE), cost=_CLOSURE_COST)
             if phones:
                 self._enter(blank, phones, after)

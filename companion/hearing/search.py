@@ -12,7 +12,15 @@ from math import exp, inf, log
 import numpy as np
 
 from companion.base.samples import Samples
-from companion.hearing.speech_model import BESIDE_COST, TALK_COST, Opinion, Sounds, Words, sounds_of
+from companion.hearing.speech_model import (
+    BESIDE_COST,
+    STOPS,
+    TALK_COST,
+    Opinion,
+    Sounds,
+    Words,
+    sounds_of,
+)
 from companion.language.grammar import Grammar
 from companion.language.lexicon import first_names, game_words
 from companion.language.parser import UNKNOWN
@@ -31,7 +39,6 @@ _BLANK_COST = 1.0
 _LENT_TO_A_NEIGHBOUR = 0.15  # of a phone's odds
 _SHORTEST_TALK = 2  # frames with a phone
 _LAST_FRAMES = 4
-_STOPS = {UNITS.index(stop) for stop in "ptk"}
 _HALF_A_WORD_LEADS = exp(1)  # how much better it must fit than any whole reading
 _BEAM = exp(-8)
 _FAINTEST_PHONE = exp(-8)
@@ -219,7 +226,7 @@ def _ends_in_a_closure(beam: _Beam, totals: Mapping[Words, float]) -> bool:
     best = max(totals, key=totals.__getitem__, default=None)
     return best is not None and any(
         sum(odds) > max(1, totals[best]) * _HALF_A_WORD_LEADS
-        and not _STOPS.isdisjoint([place.phone, *place.branch.children])
+        and not STOPS.isdisjoint([place.phone, *place.branch.children])
         and best[-1] not in place.branch.below
         for (_, place), odds in beam.items()
     )

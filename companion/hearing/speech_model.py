@@ -6,7 +6,7 @@ from math import log
 
 from companion.language.lexicon import pronunciations
 from companion.language.names import entry_for
-from companion.language.phones import SHARES
+from companion.language.phones import SHARES, UNITS
 
 Words = tuple[str, ...]
 Sounds = dict[tuple[int, ...], float]  # each phone sequence, with its cost
@@ -18,6 +18,7 @@ TALK_COST = 1.0  # for each frame with a phone in it, when the sound is read as 
 # In doubt a network guesses the commonest phones, so that any faint word would become "ti".
 _COMMONNESS_COST = 0.5
 _USUAL_SHARE = 0.06  # a phone that is this common costs nothing
+STOPS = {UNITS.index(stop) for stop in "ptk"}  # each begins with a silence that is no pause
 
 
 @dataclass(frozen=True)

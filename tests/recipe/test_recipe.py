@@ -97,7 +97,7 @@ def test_weights_that_do_worse_on_held_out_speech_are_not_kept(batch, tmp_path):
     network = vosk_folder.read(shipped.VOSK_MODEL)
     before = validation_loss(network, [batch])
     train(network, optimisers(network, 30), lambda _: batch, [batch], 3, tmp_path / "net.pt")
-    ruined = vosk_folder.read(shipped.VOSK_MODEL)
+    ruined = Tdnn()
     ruined.load_state_dict(torch.load(tmp_path / "net.pt")["network"])
     assert validation_loss(network, [batch]) == before < validation_loss(ruined, [batch])
 
