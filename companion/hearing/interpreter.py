@@ -64,7 +64,7 @@ class Interpreter:
         self._second = second
         self._grammar = Grammar(names, roll_call=True)
         self._evidence = Evidence(self._grammar)
-        self._searches = {each: Search(self._grammar, each) for each in (False, True) if second}
+        self._search = Search(self._grammar) if second else None
         # The second opinion hears the names, and a folder of the user's may have older phrases.
         needs_graph = (self._grammar.seats and not second) or models.vosk != shipped.VOSK_MODEL
         self._graph = self._grammar.word_graph if needs_graph else None
@@ -89,11 +89,11 @@ class Interpreter:
         return replace(verdict, is_cut_short=second.goes_on and may_wait)
 
     def second_opinion(self, samples: Samples, first: Opinion, roll_call: bool) -> Opinion:
-        assert self._second
+        assert self._second and self._search
         is_talk = all(UNKNOWN in words for words in first.margins)
         is_cut = is_talk and len(samples) > _JUDGED_BY_ITS_END
         log_probs = self._second.log_probs(samples[-_ALWAYS_ASK_UNDER:] if is_cut else samples)
-        return self._searches[roll_call].opinion(log_probs, only_after_talk=is_cut)
+        return self._search.opinion(log_probs, roll_call=roll_call, only_after_talk=is_cut)
 
     def _weighed(self, first: Opinion, second: Opinion | None, expected: Expectation) -> Verdict:
         weights = self._thresholds.with_second_opinion if second else self._thresholds.vosk_alone

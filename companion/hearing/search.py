@@ -3,15 +3,17 @@
 It walks the whole grammar, which is far too large to compile, and so builds only what it visits.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from itertools import product
-from math import exp, inf, log
+from functools import cache
+from itertools import compress, product
+from math import exp, log
 
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.base.samples import Samples
+from companion.hearing.phone_tree import PhoneTree, Place
 from companion.hearing.speech_model import (
     BESIDE_COST,
     STOPS,
@@ -47,178 +49,156 @@ _HOPELESS = exp(-22)  # relative to talk
 _UNLISTED_BEHIND = 8.0
 _RIVAL_COST = 1.5
 _END = -1  # the state after a FOLLOW_ON
-_MOST_PLACES = 12_000  # then they are forgotten, so that an evening of talk fills no memory
+_MOST_PLACES = 5000  # then they are forgotten, so that an evening of talk fills no memory
 
 
 @dataclass(eq=False, slots=True)
-class _Branch:
-    """The words that begin with the same phones, each with its cheapest cost."""
+class _Prefix:
+    """Whole words, and the state of the grammar after them. It lasts for one opinion."""
 
-    below: dict[str, float] = field(default_factory=dict)
-    ends: dict[str, float] = field(default_factory=dict)
-    children: dict[int, "_Branch"] = field(default_factory=dict)
-
-
-@dataclass(eq=False, slots=True)
-class _Place:
-    """Some way into the words that may follow a state of the grammar."""
-
+    words: Words
     state: int
-    branch: _Branch
-    phone: int
-    cost: float  # of the cheapest word through here, so that pruning sees it early
-    ends: Sequence["_End"] | None = None  # few places last long enough to need them
-    steps: dict[int, Sequence["_Step"]] = field(default_factory=dict)
+    root: Place
+    is_before_a_name: bool
+    longer: dict[str, "_Prefix"] = field(default_factory=dict)
 
 
-_End = tuple[str, float, int]  # a word, the odds still to pay, the next state
-_Step = tuple[Words, _Place, float]  # words that are finished, the new place, a factor
-# For each prefix: its odds with a blank last, and with its phone last.
-_Beam = dict[tuple[Words, _Place], list[float]]
+# For each prefix and place in the next word: its odds with a blank last, and with its phone last.
+_Beam = dict[tuple[_Prefix, Place], list[float]]
 
 
 class Search:
-    def __init__(self, grammar: Grammar, roll_call: bool) -> None:
+    def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
-        self._roll_call = roll_call
         seated = {word for name in grammar.seats.values() for word in name}
-        strangers = {name.word for name in first_names()} - seated - game_words().keys()
-        self._tree = phone_tree(grammar.words if roll_call else grammar.words - strangers)
+        self._strangers = {name.word for name in first_names()} - seated - game_words().keys()
+        rivals = {LEAD_IN: _rival_sounds("before"), FOLLOW_ON: _rival_sounds("after")}
+        self._tree = PhoneTree({word: sounds_of(word) for word in grammar.words} | rivals)
         self._graph = grammar.full_graph
-        self._roots: dict[int, _Place] = {}
-        self._places = 0
+        self._roll_call = False
+        self._roots: dict[tuple[int, bool], Place] = {}
 
-    def opinion(self, log_probs: Samples, only_after_talk: bool = False) -> Opinion:
+    def opinion(
+        self, log_probs: Samples, *, roll_call: bool = False, only_after_talk: bool = False
+    ) -> Opinion:
         """Odds are kept relative to the best reading as talk, so that they stay in range."""
-        if self._places > _MOST_PLACES:
+        if len(self._tree) > _MOST_PLACES:
             del self._grammar.full_graph
-        # Another search may have let the graph go, and a new one numbers its states anew.
-        if self._graph is not self._grammar.full_graph:
-            self._graph, self._roots, self._places = self._grammar.full_graph, {}, 0
+            self._graph, self._roots = self._grammar.full_graph, {}
+            self._tree.forget()
+        self._roll_call = roll_call
         log_probs = _doubted(log_probs)
         rest = np.logaddexp(log_probs[:, SILENCE], log_probs[:, BLANK])
         talk = np.maximum(rest, log_probs[:, PHONES.start :].max(axis=1) - TALK_COST)
         odds = np.exp(log_probs - talk[:, None], dtype=np.float64)
-        likeliest = np.argsort(-odds[:, PHONES.start :])[:, :_MOST_PHONES] + PHONES.start
         spoken = np.cumsum(talk > rest).tolist()  # frames with a phone, so far
         beside, totals = exp(-BESIDE_COST), dict[Words, float]()
+        start = self._prefix((), 0)
+        after_talk = self._prefix((UNKNOWN,), self._graph.before_a_move)
         # Three beams, or fresh starts after talk and the many names would crowd out the rest.
-        whole: _Beam = {} if only_after_talk else {((), self._root(0)): [1.0, 0.0]}
+        whole: _Beam = {} if only_after_talk else {(start, start.root): [1.0, 0.0]}
         later: _Beam = {}
         named: _Beam = {}
-        after_talk = ((UNKNOWN,), self._root(self._graph.before_a_move))
-        for frame, phones, so_far in zip(odds.tolist(), likeliest.tolist(), spoken, strict=True):
-            phones = [phone for phone in phones if frame[phone] > _FAINTEST_PHONE]
-            whole = self._advance(whole, frame, phones, _WIDTH)
-            later = self._advance(later, frame, phones, _WIDTH_AFTER_TALK)
-            named = self._advance(named, frame, phones, _WIDTH_FOR_NAMES)
+        for frame, tried, so_far in zip(odds.tolist(), _worth_trying(odds), spoken, strict=True):
+            whole = self._advance(whole, frame, tried, _WIDTH)
+            later = self._advance(later, frame, tried, _WIDTH_AFTER_TALK)
+            named = self._advance(named, frame, tried, _WIDTH_FOR_NAMES)
             if self._roll_call:
-                self._move_names(whole, named)
+                _move_names(whole, named)
             if so_far >= _SHORTEST_TALK:
-                later[after_talk] = [beside, 0.0]
+                later[after_talk, after_talk.root] = [beside, 0.0]
             if spoken[-1] - so_far >= _SHORTEST_TALK:
-                for words, state, total in self._finished(whole, later, named):
-                    if total > 1 and self._talk_may_follow(state):
-                        cut = (*words, UNKNOWN)
+                for prefix, total in self._finished(1, whole, later, named):
+                    if self._talk_may_follow(prefix):
+                        cut = (*prefix.words, UNKNOWN)
                         totals[cut] = max(totals.get(cut, 0), total * beside)
-        for words, state, total in self._finished(whole, later, named):
-            cost = 0 if state == _END else self._graph.final_cost(state)
+        for prefix, total in self._finished(0, whole, later, named):
+            cost = 0 if prefix.state == _END else self._graph.final_cost(prefix.state)
             if cost is not None:
-                totals[words] = max(totals.get(words, 0), total * exp(-cost))
+                totals[prefix.words] = max(totals.get(prefix.words, 0), total * exp(-cost))
         margins = {words: log(total) for words, total in totals.items()}
         floor = max(margins.values(), default=log(_HOPELESS)) - _UNLISTED_BEHIND
         goes_on = _ends_in_a_closure(whole, totals) or bool((talk > rest)[-_LAST_FRAMES:].any())
         return Opinion(margins, floor, -float(talk.sum()), goes_on, _blur(log_probs, rest))
 
-    def _move_names(self, source: _Beam, named: _Beam) -> None:
-        before_a_name = self._graph.before_a_name
-        for prefix in [p for p in source if p[1].state != _END and before_a_name(p[1].state)]:
-            both = zip(source.pop(prefix), named.get(prefix, (0, 0)), strict=True)
-            named[prefix] = [sum(odds) for odds in both]
-
-    def _talk_may_follow(self, state: int) -> bool:
-        graph = self._graph
-        return state != _END and (
-            graph.after_a_move(state) or (self._roll_call and graph.before_a_name(state))
+    def _talk_may_follow(self, prefix: _Prefix) -> bool:
+        return prefix.is_before_a_name or (
+            prefix.state != _END and self._graph.after_a_move(prefix.state)
         )
 
-    def _advance(self, beam: _Beam, frame: list[float], phones: list[int], width: int) -> _Beam:
+    def _advance(self, beam: _Beam, frame: list[float], tried: list[float], width: int) -> _Beam:
         if not beam:
             return beam
         rest = frame[SILENCE] + frame[BLANK]
         following = {
-            prefix: [(blank + sounding) * rest, sounding * frame[prefix[1].phone]]
-            for prefix, (blank, sounding) in beam.items()
+            key: [(blank + sounding) * rest, sounding * frame[key[1].phone]]
+            for key, (blank, sounding) in beam.items()
         }
-        least = max(_HOPELESS, max(map(sum, beam.values())) * _BEAM)
-        for (words, place), (blank, sounding) in beam.items():
-            total = blank + sounding
-            for phone in phones:
-                if (reach := total * frame[phone]) < least:
-                    break
-                if (steps := place.steps.get(phone)) is None:
-                    steps = self._steps(place, phone)
-                for finished, target, factor in steps:
-                    if (odds := reach * factor) > least:
-                        following.setdefault((words + finished, target), [0.0, 0.0])[1] += odds
-        totals = sorted(map(sum, following.values()))
-        cut = max(_HOPELESS, totals[-width - 1]) if len(totals) > width else _HOPELESS
-        return {prefix: both for prefix, both in following.items() if both[0] + both[1] > cut}
+        totals = [blank + sounding for blank, sounding in beam.values()]
+        least = max(_HOPELESS, max(totals) * _BEAM)
+        faintest = least / (max(tried) or _FAINTEST_PHONE)
+        going_on = [(*key, x) for key, x in zip(beam, totals, strict=True) if x > faintest]
+        for prefix, place, total in going_on:  # it grows by the start of each next word
+            if not place.is_open:
+                self._tree.open(place)
+            for phone, target, factor in place.onward:
+                if (odds := total * tried[phone] * factor) > least:
+                    following.setdefault((prefix, target), [0.0, 0.0])[1] += odds
+            for word, factor in place.ends:
+                if (odds := total * factor) > faintest:
+                    longer = prefix.longer.get(word) or self._lengthened(prefix, word)
+                    going_on.append((longer, longer.root, odds))
+        totals = [blank + sounding for blank, sounding in following.values()]
+        cut = max(_HOPELESS, sorted(totals)[-width - 1]) if len(totals) > width else _HOPELESS
+        return dict(compress(following.items(), [total > cut for total in totals]))
 
-    def _steps(self, place: _Place, phone: int) -> Sequence[_Step]:
-        if phone not in place.steps:
-            child = self._child(place, phone)
-            steps: list[_Step] = [((), child, exp(place.cost - child.cost))] if child else []
-            for word, factor, state in self._ends(place):
-                for _, first, onward in self._steps(self._root(state), phone):
-                    steps.append(((word,), first, factor * onward))
-            place.steps[phone] = tuple(steps)
-        return place.steps[phone]
-
-    def _root(self, state: int) -> _Place:
-        if state not in self._roots:
-            self._roots[state] = _Place(state, self._tree, BLANK, 0)
-        return self._roots[state]
-
-    def _child(self, place: _Place, phone: int) -> _Place | None:
-        branch = place.branch.children.get(phone)
-        if not branch or not (costs := self._costs(place.state, branch.below)):
-            return None
-        self._places += 1
-        return _Place(place.state, branch, phone, min(costs.values()))
-
-    def _ends(self, place: _Place) -> Sequence[_End]:
-        if place.ends is None:
-            place.ends = tuple(
-                (word, exp(place.cost - cost), self._after(place.state, word))
-                for word, cost in sorted(self._costs(place.state, place.branch.ends).items())
-            )
-        return place.ends
-
-    def _finished(self, *beams: _Beam) -> Iterator[tuple[Words, int, float]]:
+    def _finished(self, least: float, *beams: _Beam) -> Iterator[tuple[_Prefix, float]]:
         for beam in beams:
-            for (words, place), (blank, sounding) in beam.items():
-                for word, factor, state in self._ends(place):
-                    yield (*words, word), state, (blank + sounding) * factor
+            for (prefix, place), (blank, sounding) in beam.items():
+                if blank + sounding > least:
+                    if not place.is_open:
+                        self._tree.open(place)
+                    for word, factor in place.ends:
+                        if (odds := (blank + sounding) * factor) > least:
+                            yield prefix.longer.get(word) or self._lengthened(prefix, word), odds
 
-    def _costs(self, state: int, sounded: Mapping[str, float]) -> dict[str, float]:
-        """Of those words that may follow: the cost of their sound, and of the step."""
-        if state == _END or not sounded:
+    def _lengthened(self, prefix: _Prefix, word: str) -> _Prefix:
+        if word == LEAD_IN:
+            state = self._graph.before_a_move
+        else:
+            state = _END if word == FOLLOW_ON else self._graph.after(prefix.state, word)
+        return prefix.longer.setdefault(word, self._prefix((*prefix.words, word), state))
+
+    def _prefix(self, words: Words, state: int) -> _Prefix:
+        if (key := (state, self._roll_call)) not in self._roots:
+            self._roots[key] = self._tree.root(self._next_words(state))
+        is_before_a_name = self._roll_call and state != _END and self._graph.before_a_name(state)
+        return _Prefix(words, state, self._roots[key], is_before_a_name)
+
+    def _next_words(self, state: int) -> dict[str, float]:
+        if state == _END:
             return {}
-        graph = self._graph
-        allowed = graph.costs(state)
-        costs = {word: sounded[word] + allowed[word] for word in sounded.keys() & allowed.keys()}
-        if LEAD_IN in sounded and state in (0, graph.before_a_move):
-            costs[LEAD_IN] = sounded[LEAD_IN] + _RIVAL_COST
-        if FOLLOW_ON in sounded and graph.after_a_move(state):
-            costs[FOLLOW_ON] = sounded[FOLLOW_ON] + _RIVAL_COST
+        unheard = () if self._roll_call else self._strangers
+        costs = {w: cost for w, cost in self._graph.costs(state).items() if w not in unheard}
+        if state in (0, self._graph.before_a_move):
+            costs[LEAD_IN] = _RIVAL_COST
+        if self._graph.after_a_move(state):
+            costs[FOLLOW_ON] = _RIVAL_COST
         return costs
 
-    def _after(self, state: int, word: str) -> int:
-        graph = self._graph
-        if word == LEAD_IN:
-            return graph.before_a_move
-        return _END if word == FOLLOW_ON else graph.after(state, word)
+
+def _worth_trying(odds: NDArray[np.float64]) -> list[list[float]]:
+    """The same odds, but zero for the blanks and for all but each frame's likeliest phones."""
+    phones = odds * (np.arange(len(UNITS)) >= PHONES.start)
+    faintest = np.sort(phones)[:, [-_MOST_PHONES - 1]].clip(_FAINTEST_PHONE)
+    tried: list[list[float]] = (phones * (phones > faintest)).tolist()
+    return tried
+
+
+def _move_names(source: _Beam, named: _Beam) -> None:
+    for key in [key for key in source if key[0].is_before_a_name]:
+        both = zip(source.pop(key), named.get(key, (0, 0)), strict=True)
+        named[key] = [sum(odds) for odds in both]
 
 
 def _ends_in_a_closure(beam: _Beam, totals: Mapping[Words, float]) -> bool:
@@ -226,8 +206,8 @@ def _ends_in_a_closure(beam: _Beam, totals: Mapping[Words, float]) -> bool:
     best = max(totals, key=totals.__getitem__, default=None)
     return best is not None and any(
         sum(odds) > max(1, totals[best]) * _HALF_A_WORD_LEADS
-        and not STOPS.isdisjoint([place.phone, *place.branch.children])
-        and best[-1] not in place.branch.below
+        and not STOPS.isdisjoint([place.phone, *(tail.phone for tail in place.tails)])
+        and all(tail.word != best[-1] for tail in place.tails)
         for (_, place), odds in beam.items()
     )
 
@@ -253,20 +233,6 @@ def _mistakes() -> Samples:
     for one, other in NEIGHBOURS:
         counts[one, other] = counts[other, one] = _LENT_TO_A_NEIGHBOUR
     return counts
-
-
-@lru_cache(maxsize=2)
-def phone_tree(words: frozenset[str]) -> _Branch:
-    root = _Branch()
-    rivals = {LEAD_IN: _rival_sounds("before"), FOLLOW_ON: _rival_sounds("after")}
-    for word, sounds in ({word: sounds_of(word) for word in sorted(words)} | rivals).items():
-        for phones, cost in sounds.items():
-            branch = root
-            for phone in phones:
-                branch = branch.children.setdefault(phone, _Branch())
-                branch.below[word] = min(cost, branch.below.get(word, inf))
-            branch.ends[word] = cost
-    return root
 
 
 @cache

@@ -15,7 +15,6 @@ from unittest.mock import patch
 import numpy as np
 
 from companion.hearing.interpreter import Interpreter, Models
-from companion.hearing.search import phone_tree
 from companion.hearing.second_opinion import SecondOpinion
 from companion.hearing.speech_model import sounds_of
 from companion.language.lexicon import Entry, entries
@@ -92,15 +91,10 @@ def in_the_lexicon(stand_ins: StandIns) -> Iterator[None]:
     borrowed = {word: Entry((to_ipa(_word(clip), "nb"),)) for word, clip in stand_ins.items()}
     try:
         with patch.dict(entries(), borrowed):
-            _forget_sounds()
+            sounds_of.cache_clear()
             yield
     finally:
-        _forget_sounds()
-
-
-def _forget_sounds() -> None:
-    sounds_of.cache_clear()
-    phone_tree.cache_clear()
+        sounds_of.cache_clear()
 
 
 def _word(clip: Clip) -> str:

@@ -20,7 +20,7 @@ def heard(*frames, stray=1e-5):
 
 @pytest.fixture
 def search():
-    return Search(Grammar(), roll_call=False)
+    return Search(Grammar())
 
 
 def test_of_two_phones_that_fit_alike_the_rarer_is_believed(search):
@@ -50,11 +50,8 @@ def test_speech_goes_on_after_the_first_half_of_another_word(search, phones, goe
     assert search.opinion(np.concatenate([sound, pause])).goes_on is goes_on
 
 
-def test_a_search_is_not_upset_when_the_roll_calls_forgets_its_places(monkeypatch):
-    grammar, sound = Grammar(roll_call=True), heard(*"jelegersparfem", stray=1e-3)
-    in_play, at_roll_call = Search(grammar, roll_call=False), Search(grammar, roll_call=True)
-    first = in_play.opinion(sound)
-    with monkeypatch.context() as patch:
-        patch.setattr(search_module, "_MOST_PLACES", -1)
-        at_roll_call.opinion(heard(*"nytspil"))
-    assert in_play.opinion(sound) == first
+def test_a_roll_call_and_play_leave_no_trace_in_each_other():
+    search, name = Search(Grammar(roll_call=True)), heard(*"jeheteriŋri", stray=1e-3)
+    in_play, at_roll_call = search.opinion(name), search.opinion(name, roll_call=True)
+    assert ("jeg", "heter", "ingrid") in at_roll_call.margins.keys() - in_play.margins.keys()
+    assert search.opinion(name) == in_play
