@@ -8,7 +8,7 @@ from companion.base.samples import Samples
 from companion.base.span import Span
 from companion.events.meanings import START_OF_A_CALL
 from companion.hearing.first_opinion import Utterance
-from companion.hearing.foreground import NEARER_DB, loudest_run, near_voice
+from companion.hearing.foreground import BACKGROUND_S, NEARER_DB, loudest_run, near_voice
 from companion.hearing.judge import TALK, Outcome, Verdict
 from companion.hearing.own_voice import Echo, OwnVoice
 from companion.hearing.sound import CONTEXT_AFTER_S, CONTEXT_BEFORE_S, RecentSound, levels_of
@@ -88,7 +88,7 @@ class Conversation:
         if now < max(self._next_look, self._unexamined + _STEADY_TALK_S):
             return None
         self._next_look = now + _LOOK_EVERY_S
-        near = near_voice(self._sound, Span(max(self._unexamined, now - _LONGEST_JOINED_S), now))
+        near = self._near_voice(Span(max(self._unexamined, now - _LONGEST_JOINED_S), now))
         if not near or near.end > now - _LOOK_EVERY_S:
             return None
         talk, self._unexamined = Span(self._unexamined, near.start), near.end
@@ -122,7 +122,7 @@ class Conversation:
 
     def _note_talk(self, span: Span) -> None:
         self._talk_lately = [
-            s for s in self._talk_lately if span.end - _LATELY_S < s.end <= span.start
+            s for s in self._talk_lately if span.end - BACKGROUND_S < s.end <= span.start
         ]
         self._talk_lately.append(span)
 
@@ -166,14 +166,25 @@ class Conversation:
         return sum(s.seconds for s in lately)
 
     def _out_of_far_talk(self, span: Span) -> Said:
-        near = near_voice(self._sound, span)
+        near = self._near_voice(span)
         if not near or near.end < span.end - _STALE_S:
             return _NOTHING
-        return self._read_near(near, Span(span.start, near.start))
+        said = self._read_near(near, talk := Span(span.start, near.start))
+        if said.is_complete:
+            self._note_talk(talk)
+        return said
+
+    def _near_voice(self, span: Span) -> Span | None:
+        since = span.start - BACKGROUND_S
+        talk = [Span(max(s.start, since), s.end) for s in self._talk_lately if s.end > since]
+        return near_voice(self._sound, span, talk)
 
     def _read_near(self, near: Span, talk: Span) -> Said:
         """Without steady talk before it, the loud part is just the stressed part of a sentence."""
-        if talk.seconds + self._talk_before(talk) < _STEADY_TALK_S or self._own_voice.during(near):
+        lately = (self._previous.span, *self._talk_lately)
+        goes_on = talk.start - max(each.end for each in lately) < _PAUSE_IN_TALK_S
+        seconds = talk.seconds + (self._talk_before(talk) if goes_on else 0)
+        if seconds < _STEADY_TALK_S or self._own_voice.during(near):
             return _NOTHING
         return Said(near, self._verdict(near, within=near))
 

@@ -1,5 +1,7 @@
 """Finds a near voice in the middle of steady far talk, such as a radio."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from companion.base.samples import Samples
@@ -8,7 +10,8 @@ from companion.hearing.sound import LEVEL_STEP_S, RecentSound
 
 NEARER_DB = 5.0  # how much louder than the far talk's peaks a near voice must get
 _ABOVE_DB = 2.0
-_BACKGROUND_S = 2.5
+BACKGROUND_S = 6.0  # of far talk that a near voice is compared with
+_STRETCH = 25  # levels: half a second
 _LONGEST_LEAD_S = 1.0  # from a phrase's start to its loudest syllable
 _LONGEST_DIP_S = 0.5
 _WEAK_START_S = 0.15
@@ -16,17 +19,22 @@ _WEAK_END_S = 0.2
 _WORTH_CUTTING_S = 0.12
 
 
-def near_voice(sound: RecentSound, span: Span) -> Span | None:
+def near_voice(sound: RecentSound, span: Span, earlier_talk: Sequence[Span]) -> Span | None:
     """The part of `span` that stands out from the talk before it, unless that is all of it."""
     levels = sound.levels(span.start, span.end)
     loudest = int(levels.argmax())
-    background_end = span.start + loudest * LEVEL_STEP_S - _LONGEST_LEAD_S
-    background = sound.levels(background_end - _BACKGROUND_S, background_end)
-    far_peak = float(np.quantile(background, 0.9))
-    if levels[loudest] < far_peak + NEARER_DB:
+    lead = levels[: max(0, loudest - round(_LONGEST_LEAD_S / LEVEL_STEP_S))]
+    talk = np.concatenate([*(sound.levels(each.start, each.end) for each in earlier_talk), lead])
+    if not len(talk) or levels[loudest] < (far_peak := _usual_peak(talk)) + NEARER_DB:
         return None
     near = loudest_run(levels, far_peak + _ABOVE_DB, span)
     return near if near.seconds < span.seconds - _WORTH_CUTTING_S else None
+
+
+def _usual_peak(levels: Samples) -> float:
+    """The middle one of the peaks, since a move that was missed counts as talk too."""
+    peaks = np.sort(np.maximum.reduceat(levels, np.arange(0, len(levels), _STRETCH)))
+    return float(peaks[len(peaks) // 2])
 
 
 def loudest_run(levels: Samples, least_db: float, span: Span) -> Span:

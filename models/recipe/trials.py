@@ -7,6 +7,7 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,8 @@ _COMMANDS = "angre,ferdig,pause,gjenta,nytt spill,bank i bordet,hvem sin tur er 
 _SHARED_OUT = {"calibration": slice(100, 220), "report": slice(100)}
 _ROLL_CALL = ["jeg heter"] * 5 + ["jeg er", "jeg er", "og jeg heter", "hei, jeg heter"]
 _NAMED = re.compile("ola|ingrid|mormor")  # these need a table that has been told its names
+_RADIO_BELOW_DB = (10, 13, 16)
+_MOVES_BY_THE_RADIO = 25
 _Said = tuple[Row, Wave]
 
 
@@ -60,6 +63,7 @@ def build(work: Path, speech: Path, half: str) -> Path:
         "noise": builder.copies(NOISE),
         "wordings": builder.wordings(),
         "names": builder.names(),
+        "radio": builder.radio(),
     }
     for name, rows in sets.items():
         if not (manifest := builder.folder / f"{name}.tsv").exists():
@@ -164,17 +168,30 @@ class _Builder:
     def talk(self) -> Iterator[Row]:
         """Five minutes to a file, every other file in the kitchen."""
         rng = self._begin("talk")
-        everything = list(human_speech.recordings(sources.debian_share(self._work)))
         for speaker in human_speech.HELD_OUT:
-            mine = [recording for recording in everything if recording.source == speaker]
-            mine = [r for n, r in enumerate(mine) if (n % 3 == 0) == (self._half == HALVES[0])]
-            waves = (levelled(wave) for r in mine if len(wave := trim(r.wave())) > RATE // 10)
-            for number, part in zip(
-                range(_TALK_FILES[self._half]), _five_minutes(waves, rng), strict=False
-            ):
+            parts = _five_minutes(self._spoken_by(speaker), rng)
+            for number, part in zip(range(_TALK_FILES[self._half]), parts, strict=False):
                 wave = self._kitchen.heard(part) if number % 2 else part
                 path = self._save(f"talk/{speaker.replace('/', '-')}-{number}", wave)
                 yield Row(path, "[talk]", TALK, speaker, speaker[-2:], "human", "debian")
+
+    def radio(self) -> Iterator[Row]:
+        """The start of each game in the calm kitchen, with unbroken human talk behind it."""
+        rng = self._begin("radio")
+        talks = [next(_five_minutes(self._spoken_by(each), rng)) for each in human_speech.HELD_OUT]
+        backgrounds = cycle(product(_RADIO_BELOW_DB, talks))
+        for voice, (below_db, talk) in zip(VOICES, backgrounds, strict=False):
+            texts = games.announcements(random.Random(voice))[:_MOVES_BY_THE_RADIO]
+            behind = self._kitchen.in_room(np.roll(talk, rng.randrange(len(talk))))
+            behind *= np.float32(10 ** (-below_db / 20))
+            name, said = f"radio/{voice}-{below_db}", self._phrases(voice, texts)
+            yield from self._recording(name, said, rng, (1.0, 4.0), kitchen="calm", behind=behind)
+
+    def _spoken_by(self, speaker: str) -> Iterator[Wave]:
+        everything = human_speech.recordings(sources.debian_share(self._work))
+        mine = [recording for recording in everything if recording.source == speaker]
+        ours = [r for n, r in enumerate(mine) if (n % 3 == 0) == (self._half == HALVES[0])]
+        return (levelled(wave) for r in ours if len(wave := trim(r.wave())) > RATE // 10)
 
     def copies(self, meaning: str) -> Iterator[Row]:
         for row in self._rows:
@@ -190,12 +207,13 @@ class _Builder:
         pauses_s: tuple[float, float],
         *,
         kitchen: str | None = "loud",
+        behind: Wave | None = None,
     ) -> Iterator[Row]:
         starts, at = [], RATE
         for _, wave in said:
             starts.append(at)
             at += len(wave) + int(rng.uniform(*pauses_s) * RATE)
-        mix = np.zeros(at, np.float32)
+        mix = np.zeros(at, np.float32) if behind is None else np.resize(behind, at)
         if kitchen:
             mix += self._kitchen.noise(at, NOISE_BELOW_DB[kitchen])
         for start, (_, wave) in zip(starts, said, strict=True):

@@ -148,6 +148,19 @@ def test_steady_far_talk_does_not_hold_a_move_back(ear):
     assert taken >= (2 if ear.second_opinion else 1)
 
 
+@pytest.mark.parametrize("gap", [0.8, 1.0, 1.3])
+def test_far_talk_neither_hides_nor_adds_a_move_among_quick_ones(gap):
+    moves = timeline(4.0, *[said("spar fem"), gap] * 6)
+    radio = np.concatenate([said(text, OTHER) for text in TALK]) / np.float32(10**0.7)
+    assert meanings(Ear("on"), moves + np.resize(radio, len(moves))) == ["card:spar 5"] * 6
+
+
+def test_the_stressed_words_of_a_sentence_are_no_move_once_the_talk_before_has_ended():
+    talk, more = (said(text, OTHER) / np.float32(2) for text in TALK[2:])
+    wave = timeline(talk, 0.1, more, 1.4, said("jeg trekker"), 0.05, talk)
+    assert meanings(Ear("on"), wave) == []
+
+
 def test_a_slight_move_amid_talk_is_talk_but_a_card_or_a_call_is_not_lost(monkeypatch):
     monkeypatch.setattr(judge, "_SLIGHT", 100)  # these clips are too clear to be slight
     ear, talk = Ear("on"), [said("kan du sende saltet"), 0.1, said("pass på koppen")]
