@@ -13,6 +13,7 @@ from companion.hearing.judge import TALK, Outcome, Verdict
 from companion.hearing.own_voice import Echo, OwnVoice
 from companion.hearing.sound import CONTEXT_AFTER_S, CONTEXT_BEFORE_S, RecentSound, levels_of
 from companion.hearing.speech_model import Opinion
+from companion.hearing.turns import Turns
 
 SAME_BREATH_S = 0.7  # a pause of 0.6 s, and room for where Vosk puts the words' edges
 SAME_SENTENCE_S = 0.36  # a phrase this soon after equally loud talk is the end of that sentence
@@ -26,6 +27,10 @@ _STEADY_TALK_S = 0.8  # of talk ...
 _LATELY_S = 3.0  # ... within this long
 _PAUSE_IN_TALK_S = 1.0
 _LOOK_EVERY_S = 0.12
+_TOO_CLEAR_TO_SPLIT = 3.5
+_LONGEST_TURN_S = 3.0  # that is read for a move
+# So little after a move may be its own end, as of a slow "åt-te", and is not split off as talk.
+_SLOW_WORD_S = 0.85
 _STALE_S = 1.5  # a move found later than this would come out of turn
 
 
@@ -60,11 +65,13 @@ class Conversation:
         self,
         sound: RecentSound,
         own_voice: OwnVoice,
+        turns: Turns,
         interpret: Callable[[Samples, Opinion | None], Verdict],
     ) -> None:
         self._sound = sound
         self._interpret = interpret
         self._own_voice = own_voice
+        self._turns = turns
         self._previous = _NOTHING
         self._talk_lately: list[Span] = []
         self._unexamined = self._next_look = 0.0
@@ -72,15 +79,17 @@ class Conversation:
     def speech_begins(self, at: float) -> None:
         self._unexamined = at
 
-    def at_pause(self, utterance: Utterance) -> Said:
+    def at_pause(self, utterance: Utterance) -> list[Said]:
         taken_until = self._previous.span.end
         if utterance.span.start < taken_until:  # a move was picked out of it as it went on
             rest = Span(taken_until, max(taken_until, utterance.span.end))
             near = self._out_of_far_talk(rest)
-            return self._remember(near if near.is_complete else Said(rest, TALK))
+            return [self._remember(near if near.is_complete else Said(rest, TALK))]
         if echoes := self._own_voice.during(utterance.span):
-            return self._remember(self._despite_own_voice(utterance, echoes))
-        return self._remember(self._understand(utterance))
+            return [self._remember(self._despite_own_voice(utterance, echoes))]
+        said = self._understand(utterance)
+        parts = self._by_turns(said) if said.span == utterance.span else [said]
+        return [self._remember(part) for part in parts]
 
     def in_mid_talk(self) -> Said | None:
         """A radio never pauses, so a near voice in it is looked at as soon as that has stopped."""
@@ -143,6 +152,30 @@ class Conversation:
             return Said(span, said.verdict.doubted())
         return said
 
+    def _by_turns(self, whole: Said) -> list[Said]:
+        """What each of several voices said, if that shows a move which the whole of it hides."""
+        if whole.verdict.surplus > _TOO_CLEAR_TO_SPLIT:
+            return [whole]
+        if len(turns := self._turns.within(whole.span)) < 2:
+            return [whole]
+        parts = [self._turn(turn, whole.span) for turn in turns]
+        *_, before, last = parts
+        if before.is_complete and not last.is_complete and last.span.seconds < _SLOW_WORD_S:
+            return [whole]
+        return parts if any(p.verdict.surplus > whole.verdict.surplus for p in parts) else [whole]
+
+    def _turn(self, turn: Span, whole: Span) -> Said:
+        is_first, is_last = turn.start == whole.start, turn.end == whole.end
+        if turn.seconds > _LONGEST_TURN_S or (is_first and self._ends_a_sentence(turn)):
+            return Said(turn, TALK)
+        own = Span(
+            self._previous.span.end if is_first else turn.start, inf if is_last else turn.end
+        )
+        said = Said(turn, self._verdict(turn, within=own))
+        if said.verdict.is_slight:
+            return Said(turn, said.verdict.doubted())
+        return said if said.is_complete else Said(turn, TALK)
+
     def _joined_to_previous(self, span: Span) -> Said:
         """A child may stop to look at the card between "spar" and "fem"."""
         previous = self._previous
@@ -194,9 +227,13 @@ class Conversation:
         return is_steady and self._follows_talk(span, _PAUSE_IN_TALK_S)
 
     def _ends_a_sentence(self, span: Span) -> bool:
-        """As "spar fem" does in "har du ... spar fem?"."""
+        """As "spar fem" does in "har du ... spar fem?", unless another voice says it."""
         is_a_word = self._previous.span.seconds > _SHORTEST_WORD_S
-        return is_a_word and self._follows_talk(span, SAME_SENTENCE_S)
+        return (
+            is_a_word
+            and self._follows_talk(span, SAME_SENTENCE_S)
+            and not self._turns.voice_changes(self._previous.span, span)
+        )
 
     def _follows_talk(self, span: Span, within_s: float) -> bool:
         """Talk that was no fainter, and not the device's."""

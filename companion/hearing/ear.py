@@ -22,6 +22,7 @@ from companion.hearing.own_voice import OwnVoice
 from companion.hearing.second_opinion import SecondOpinion
 from companion.hearing.sound import RecentSound
 from companion.hearing.speech_model import Opinion
+from companion.hearing.turns import Turns
 from companion.hearing.voices import Voices
 
 STEP = 480  # samples given to Vosk at a time
@@ -55,7 +56,7 @@ class Ear:
         self._voices = Voices()
         self._sound = RecentSound()
         self._own_voice = OwnVoice(self._sound)
-        self._conversation = Conversation(self._sound, self._own_voice, self._interpret)
+        self._conversation = self._new_conversation()
         self._unfed = np.zeros(0, np.float32)
         self._clock_offset = 0.0
         self._speaking = False
@@ -132,9 +133,13 @@ class Ear:
         last = self._interpreter.first.finish()
         events = self._on_pause(utterance or last) + self._release_held()
         self._sound.forget()
-        self._conversation = Conversation(self._sound, self._own_voice, self._interpret)
+        self._conversation = self._new_conversation()
         self._last_heard_end = -inf
         return events
+
+    def _new_conversation(self) -> Conversation:
+        turns = Turns(self._sound, self._voices.printer)
+        return Conversation(self._sound, self._own_voice, turns, self._interpret)
 
     def _rebuild(self) -> None:
         if self._builder:
@@ -189,7 +194,7 @@ class Ear:
         was_speaking, self._speaking = self._speaking, False
         if not utterance:
             return [Ignored(self._t)] if was_speaking and not self._held else []
-        return self._settle(self._conversation.at_pause(utterance))
+        return [e for said in self._conversation.at_pause(utterance) for e in self._settle(said)]
 
     def _settle(self, said: Said) -> list[Speech]:
         """What may be the first half of a phrase is held back until it is known not to be."""

@@ -6,6 +6,7 @@ where each label sits, so it costs little to give one person two labels, and muc
 
 from dataclasses import dataclass
 from itertools import count
+from math import sqrt
 from pathlib import Path
 
 import numpy as np
@@ -36,10 +37,13 @@ class Likeness:
     habit: float = 0.5  # how far a label that is often heard is favoured
     new_from: float = 0.4  # the chance of a new voice at which it gets a label
 
+    def reliability(self, seconds: float) -> float:
+        return sqrt(seconds / (seconds + self.short_s))
+
 
 class Voices:
     def __init__(self, network: Path = MODEL) -> None:
-        self._printer = VoicePrinter(network)
+        self.printer = VoicePrinter(network)
         self._clusters = Clusters()
 
     def identify(self, samples: Samples) -> Voice:
@@ -47,7 +51,7 @@ class Voices:
         samples = samples[-_LONGEST:]
         if len(samples) < SHORTEST or not 0 < np.ptp(samples) < np.inf:
             return ()
-        return self._clusters.add(self._printer.print_of(samples), len(samples) / RATE)
+        return self._clusters.add(self.printer.print_of(samples), len(samples) / RATE)
 
     def forget(self) -> None:
         self._clusters.clear()
@@ -67,7 +71,7 @@ class Clusters:
         self._shares = np.zeros((0, 0))  # (prints, labels)
 
     def add(self, voice_print: Samples, seconds: float) -> Voice:
-        reliability = (seconds / (seconds + self._likeness.short_s)) ** 0.5
+        reliability = self._likeness.reliability(seconds)
         chances = self._chances(voice_print, reliability)
         shares = chances
         if (new := 1 - chances.sum()) >= self._likeness.new_from:

@@ -45,7 +45,7 @@ _SHARED_OUT = {"calibration": slice(100, 220), "report": slice(100)}
 _ROLL_CALL = ["jeg heter"] * 5 + ["jeg er", "jeg er", "og jeg heter", "hei, jeg heter"]
 _NAMED = re.compile("ola|ingrid|mormor")  # these need a table that has been told its names
 _RADIO_BELOW_DB = (10, 13, 16)
-_MOVES_BY_THE_RADIO = 25
+_MOVES_AMID_TALK = 24
 _Said = tuple[Row, Wave]
 
 
@@ -64,6 +64,7 @@ def build(work: Path, speech: Path, half: str) -> Path:
         "wordings": builder.wordings(),
         "names": builder.names(),
         "radio": builder.radio(),
+        "crosstalk": builder.crosstalk(),
     }
     for name, rows in sets.items():
         if not (manifest := builder.folder / f"{name}.tsv").exists():
@@ -116,14 +117,14 @@ class _Builder:
         rng = self._begin("games")
         for voice in VOICES:
             said = self._phrases(voice, games.announcements(random.Random(voice)))
-            yield from self._recording(f"games/{voice}", said, rng, (1.0, 2.5))
+            yield from self._recording(f"games/{voice}", said, rng, [(1.0, 2.5)])
 
     def in_every_voice(self, name: str, texts: Sequence[str]) -> Iterator[Row]:
         """For what a game has too few of to measure."""
         rng = self._begin(name)
         for voice in VOICES:
             yield from self._recording(
-                f"{name}/{voice}", self._phrases(voice, texts), rng, (1.0, 2.5)
+                f"{name}/{voice}", self._phrases(voice, texts), rng, [(1.0, 2.5)]
             )
 
     def wordings(self) -> Iterator[Row]:
@@ -143,7 +144,7 @@ class _Builder:
         for number, voice in enumerate(KOKORO_TEST_VOICES):
             texts, plain = zip(*ours[number :: len(KOKORO_TEST_VOICES)], strict=True)
             said = self._phrases(voice, texts, plain)
-            yield from self._recording(f"{name}/{voice}", said, rng, (1.0, 2.5), kitchen="calm")
+            yield from self._recording(f"{name}/{voice}", said, rng, [(1.0, 2.5)], kitchen="calm")
 
     def _phrases(self, voice: str, texts: Sequence[str], plain: Sequence[str] = ()) -> list[_Said]:
         said = []
@@ -156,14 +157,16 @@ class _Builder:
     def chatter(self) -> Iterator[Row]:
         rng = self._begin("chatter")
         for voice in VOICES:
-            mine = chatter_of(voice, self._half)
-            row = Row(Path(), "", TALK, speaker_name(voice), kind="synthetic")
-            rows = [replace(row, text=text) for text in mine]
-            said = list(zip(rows, self._voices.say(voice, mine), strict=True))
-            yield from self._recording(f"chatter/{voice}-kitchen", said, rng, (0.8, 1.5))
+            said = self._chatter(voice)
+            yield from self._recording(f"chatter/{voice}-kitchen", said, rng, [(0.8, 1.5)])
             yield from self._recording(
-                f"chatter/{voice}-quiet", said, rng, (0.8, 1.5), kitchen=None
+                f"chatter/{voice}-quiet", said, rng, [(0.8, 1.5)], kitchen=None
             )
+
+    def _chatter(self, voice: str) -> list[_Said]:
+        texts = chatter_of(voice, self._half)
+        rows = [Row(Path(), text, TALK, speaker_name(voice), kind="synthetic") for text in texts]
+        return list(zip(rows, self._voices.say(voice, texts), strict=True))
 
     def talk(self) -> Iterator[Row]:
         """Five minutes to a file, every other file in the kitchen."""
@@ -181,11 +184,24 @@ class _Builder:
         talks = [next(_five_minutes(self._spoken_by(each), rng)) for each in human_speech.HELD_OUT]
         backgrounds = cycle(product(_RADIO_BELOW_DB, talks))
         for voice, (below_db, talk) in zip(VOICES, backgrounds, strict=False):
-            texts = games.announcements(random.Random(voice))[:_MOVES_BY_THE_RADIO]
+            texts = games.announcements(random.Random(voice))[:_MOVES_AMID_TALK]
             behind = self._kitchen.in_room(np.roll(talk, rng.randrange(len(talk))))
             behind *= np.float32(10 ** (-below_db / 20))
             name, said = f"radio/{voice}-{below_db}", self._phrases(voice, texts)
-            yield from self._recording(name, said, rng, (1.0, 4.0), kitchen="calm", behind=behind)
+            yield from self._recording(name, said, rng, [(1.0, 4.0)], kitchen="calm", behind=behind)
+
+    def crosstalk(self) -> Iterator[Row]:
+        """Calm. Another voice says a sentence within 0.5 s of each move, before or after it."""
+        rng = self._begin("crosstalk")
+        for voice in KOKORO_TEST_VOICES:
+            texts = games.announcements(random.Random(voice))[-_MOVES_AMID_TALK:]
+            said = []
+            for number, move in enumerate(self._phrases(voice, texts)):
+                other = rng.choice([each for each in KOKORO_TEST_VOICES if each != voice])
+                talk = rng.choice(self._chatter(other))
+                said += [move, talk] if number % 2 else [talk, move]
+            pauses_s = [(0.0, 0.5), (2.0, 3.0)]
+            yield from self._recording(f"crosstalk/{voice}", said, rng, pauses_s, kitchen="calm")
 
     def _spoken_by(self, speaker: str) -> Iterator[Wave]:
         everything = human_speech.recordings(sources.debian_share(self._work))
@@ -204,15 +220,16 @@ class _Builder:
         name: str,
         said: Sequence[_Said],
         rng: random.Random,
-        pauses_s: tuple[float, float],
+        pauses_s: Sequence[tuple[float, float]],
         *,
         kitchen: str | None = "loud",
         behind: Wave | None = None,
     ) -> Iterator[Row]:
+        """The pause after each phrase is drawn from the next of `pauses_s`, round and round."""
         starts, at = [], RATE
-        for _, wave in said:
+        for (_, wave), pause_s in zip(said, cycle(pauses_s)):
             starts.append(at)
-            at += len(wave) + int(rng.uniform(*pauses_s) * RATE)
+            at += len(wave) + int(rng.uniform(*pause_s) * RATE)
         mix = np.zeros(at, np.float32) if behind is None else np.resize(behind, at)
         if kitchen:
             mix += self._kitchen.noise(at, NOISE_BELOW_DB[kitchen])

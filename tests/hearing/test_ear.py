@@ -156,9 +156,24 @@ def test_far_talk_neither_hides_nor_adds_a_move_among_quick_ones(gap):
 
 
 def test_the_stressed_words_of_a_sentence_are_no_move_once_the_talk_before_has_ended():
-    talk, more = (said(text, OTHER) / np.float32(2) for text in TALK[2:])
+    talk, more = (said(text) / np.float32(2) for text in TALK[2:])
     wave = timeline(talk, 0.1, more, 1.4, said("jeg trekker"), 0.05, talk)
     assert meanings(Ear("on"), wave) == []
+
+
+@pytest.mark.parametrize("gap", [0.1, 0.15, 0.2])
+def test_a_move_is_heard_right_before_or_after_talk_by_another_voice(ear, gap):
+    talk, card, draw = said("hvem la hjerter dame", OTHER), said("spar fem"), said("jeg trekker")
+    assert meanings(ear, timeline(talk, gap, draw)) == ["draw"]
+    assert meanings(ear, timeline(draw, gap, talk)) == ["draw"]
+    assert meanings(ear, timeline(talk, gap, card, gap, talk)) == ["card:spar 5"]
+
+
+@pytest.mark.parametrize("gap", [0.05, 0.15, 0.3])
+def test_talk_stays_talk_in_its_own_voice_and_on_the_heels_of_another(ear, gap):
+    assert meanings(ear, timeline(said("pass på koppen"), gap, said("jeg trekker"))) == []
+    question = said("har du spar fem")
+    assert meanings(ear, timeline(said("pass på koppen", OTHER), gap, question)) == []
 
 
 def test_a_slight_move_amid_talk_is_talk_but_a_card_or_a_call_is_not_lost(monkeypatch):
