@@ -29,8 +29,7 @@ _PAUSE_IN_TALK_S = 1.0
 _LOOK_EVERY_S = 0.12
 _TOO_CLEAR_TO_SPLIT = 3.5
 _LONGEST_TURN_S = 3.0  # that is read for a move
-# So little after a move may be its own end, as of a slow "åt-te", and is not split off as talk.
-_SLOW_WORD_S = 0.85
+_SLOW_WORD_S = 0.85  # so little beside a move may be a part of it, and is not split off as talk
 _STALE_S = 1.5  # a move found later than this would come out of turn
 
 
@@ -159,8 +158,7 @@ class Conversation:
         if len(turns := self._turns.within(whole.span)) < 2:
             return [whole]
         parts = [self._turn(turn, whole.span) for turn in turns]
-        *_, before, last = parts
-        if before.is_complete and not last.is_complete and last.span.seconds < _SLOW_WORD_S:
+        if 0 < sum(part.span.seconds for part in parts if not part.is_complete) < _SLOW_WORD_S:
             return [whole]
         return parts if any(p.verdict.surplus > whole.verdict.surplus for p in parts) else [whole]
 
