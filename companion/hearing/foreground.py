@@ -11,7 +11,7 @@ from companion.hearing.sound import LEVEL_STEP_S, RecentSound
 NEARER_DB = 5.0  # how much louder than the far talk's peaks a near voice must get
 _ABOVE_DB = 2.0
 BACKGROUND_S = 6.0  # of far talk that a near voice is compared with
-_STRETCH = 25  # levels: half a second
+_STRETCH = round(0.5 / LEVEL_STEP_S)  # of far talk, that gives one peak
 _LONGEST_LEAD_S = 1.0  # from a phrase's start to its loudest syllable
 _LONGEST_DIP_S = 0.5
 _WEAK_START_S = 0.15

@@ -146,7 +146,7 @@ class Search:
                     following.setdefault((prefix, target), [0.0, 0.0])[1] += odds
             for word, factor in place.ends:
                 if (odds := total * factor) > faintest:
-                    longer = prefix.longer.get(word) or self._lengthened(prefix, word)
+                    longer = self._lengthened(prefix, word)
                     going_on.append((longer, longer.root, odds))
         totals = [blank + sounding for blank, sounding in following.values()]
         cut = max(_HOPELESS, sorted(totals)[-width - 1]) if len(totals) > width else _HOPELESS
@@ -160,14 +160,18 @@ class Search:
                         self._tree.open(place)
                     for word, factor in place.ends:
                         if (odds := (blank + sounding) * factor) > least:
-                            yield prefix.longer.get(word) or self._lengthened(prefix, word), odds
+                            yield self._lengthened(prefix, word), odds
 
     def _lengthened(self, prefix: _Prefix, word: str) -> _Prefix:
+        if word not in prefix.longer:
+            state = self._after(prefix.state, word)
+            prefix.longer[word] = self._prefix((*prefix.words, word), state)
+        return prefix.longer[word]
+
+    def _after(self, state: int, word: str) -> int:
         if word == LEAD_IN:
-            state = self._graph.before_a_move
-        else:
-            state = _END if word == FOLLOW_ON else self._graph.after(prefix.state, word)
-        return prefix.longer.setdefault(word, self._prefix((*prefix.words, word), state))
+            return self._graph.before_a_move
+        return _END if word == FOLLOW_ON else self._graph.after(state, word)
 
     def _prefix(self, words: Words, state: int) -> _Prefix:
         if (key := (state, self._roll_call)) not in self._roots:

@@ -7,6 +7,7 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import cycle, product
 from pathlib import Path
 
@@ -203,9 +204,12 @@ class _Builder:
             pauses_s = [(0.0, 0.5), (2.0, 3.0)]
             yield from self._recording(f"crosstalk/{voice}", said, rng, pauses_s, kitchen="calm")
 
+    @cached_property
+    def _human_speech(self) -> list[human_speech.Recording]:
+        return list(human_speech.recordings(sources.debian_share(self._work)))
+
     def _spoken_by(self, speaker: str) -> Iterator[Wave]:
-        everything = human_speech.recordings(sources.debian_share(self._work))
-        mine = [recording for recording in everything if recording.source == speaker]
+        mine = [recording for recording in self._human_speech if recording.source == speaker]
         ours = [r for n, r in enumerate(mine) if (n % 3 == 0) == (self._half == HALVES[0])]
         return (levelled(wave) for r in ours if len(wave := trim(r.wave())) > RATE // 10)
 
