@@ -1,7 +1,7 @@
 """Plays recordings to the ear, and keeps what it made of them."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -48,8 +48,14 @@ def labels_in_play(reading: Reading, asked: Asked | None) -> list[str]:
 
 
 def listen(
-    ear: Ear, blocks: Iterable[Samples], asked: Asked | None = None, roll_call: bool = False
+    ear: Ear,
+    blocks: Iterable[Samples],
+    asked: Asked | None = None,
+    roll_call: bool = False,
+    asked_from: Mapping[float, Asked | None] | None = None,
 ) -> Listened:
+    """`asked_from` changes the question at those seconds."""
+    changes = sorted((asked_from or {}).items(), reverse=True)
     result = Listened()
     verdicts: list[tuple[Span, Verdict]] = []
     ear.onlooker = lambda span, verdict: verdicts.append((span, verdict))
@@ -71,6 +77,9 @@ def listen(
 
     try:
         for block in _as_live(chain(blocks, [_SILENCE_AFTER])):
+            while changes and changes[-1][0] <= fed / RATE:
+                _, asked = changes.pop()
+                ear.expect(awaited := asked, roll_call)
             started = time.process_time()
             ear.feed(block, fed / RATE)
             fed += len(block)

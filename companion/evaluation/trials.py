@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from companion.audio.recordings import read_blocks
 from companion.base.span import Span
 from companion.evaluation.listening import Guess, listen
 from companion.evaluation.manifest import Row
+from companion.events.meanings import Asked
 from companion.hearing.ear import Ear
 from companion.hearing.judge import Outcome
 
@@ -44,13 +46,20 @@ def run_trials(ear: Ear, rows: Sequence[Row], advance: Callable[[int], None]) ->
     for (path, _), sharing in by_file.items():
         asked = sharing[0].asked if len(sharing) == 1 else None
         roll_call = any(row.is_introduction for row in sharing)
-        listened = listen(ear, read_blocks(path), asked, roll_call)
+        listened = listen(ear, read_blocks(path), asked, roll_call, _questions(sharing))
         nearest = [min(sharing, key=lambda row: _distance(row, g.span)) for g in listened.guesses]
         for row in sharing:
             guesses = [g for g, near in zip(listened.guesses, nearest, strict=True) if near is row]
             share = 1 / len(sharing)
             yield Trial(row, guesses, listened.seconds * share, listened.cpu_seconds * share)
         advance(len(sharing))
+
+
+def _questions(rows: Sequence[Row]) -> dict[float, Asked | None]:
+    """Each changes in the middle of a row, when the row before has had its verdict."""
+    timed = {(r.start + r.end) / 2: r for r in rows if r.start is not None and r.end is not None}
+    asked = [(0.0, None), *((t, timed[t].asked) for t in sorted(timed))]
+    return {t: now for (_, before), (t, now) in pairwise(asked) if now != before}
 
 
 def _distance(row: Row, span: Span) -> float:

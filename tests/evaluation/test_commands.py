@@ -68,6 +68,19 @@ def manifest(tmp_path):
     return str(tmp_path / "manifest.tsv")
 
 
+def test_answers_in_a_long_recording_are_each_heard_after_their_own_question(tmp_path, capsys):
+    wave, rows, at = said("fem"), ["path\tmeaning\tstart\tend"], 0.6
+    for meaning in ("rank:5", "other", "number:5"):
+        rows.append(f"long.wav\t{meaning}\t{at}\t{at + len(wave) / 16000}")
+        at += len(wave) / 16000 + 2
+    soundfile.write(tmp_path / "long.wav", timeline(wave, 2, wave, 2, wave), 16000)
+    (tmp_path / "manifest.tsv").write_text("\n".join(rows))
+    assert main(["evaluate", "--json", str(tmp_path / "manifest.tsv")]) == 0
+    (figures,) = json_lines(capsys)
+    assert (figures["answers_right"]["count"], figures["answers_right"]["of"]) == (2, 2)
+    assert figures["false_moves_an_hour"]["count"] == 0
+
+
 def test_evaluate_counts_right_wrong_missed_and_false(manifest, capsys):
     assert main(["evaluate", "--json", manifest]) == 0
     (figures,) = json_lines(capsys)
