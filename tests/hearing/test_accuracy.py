@@ -42,7 +42,7 @@ def test_synthetic_announcements_that_nothing_was_tuned_on(ear):
     waves = (in_kitchen(timeline(levelled(read_whole(row.path))), rng) for row in rows)
     right = sum(meanings(ear, wave) == row.expected for row, wave in zip(rows, waves, strict=True))
     assert len(rows) == 100
-    assert right >= (85 if ear.second_opinion else 65)
+    assert right >= (86 if ear.second_opinion else 65)
 
 
 @needs_shared_speech

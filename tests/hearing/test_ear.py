@@ -145,7 +145,7 @@ def test_steady_far_talk_does_not_hold_a_move_back(ear):
             assert ["card:spar 5"] in [labels(r.meanings) for r in heard.readings if r.doubt < 1]
             assert at < heard.t < at + len(card) / RATE + 1
             taken += 1
-    assert taken >= (2 if ear.second_opinion else 1)
+    assert taken == 3
 
 
 @pytest.mark.parametrize("gap", [0.8, 1.0, 1.3])
@@ -285,7 +285,8 @@ def test_steady_hiss_ten_decibels_below_the_speech_leaves_most_of_the_demo(ear):
     clean = read_whole(DEMO)  # it is spoken at twice LEVEL
     hissing = clean + np.random.default_rng(0).normal(0, 2 * LEVEL / 10**0.5, len(clean))
     expected, heard = (Counter(meanings(ear, wave.astype(np.float32))) for wave in (clean, hissing))
-    assert (expected & heard).total() > expected.total() / 2 > 8
+    assert expected.total() >= 18
+    assert (expected - heard).total() <= (3 if ear.second_opinion else 5)
 
 
 @pytest.mark.parametrize("gain", [0.05, 6])
