@@ -33,7 +33,7 @@ def hear(files: Sequence[str], asked: Asked | None, settings: Settings, as_json:
         try:
             check_readable(Path(name))
             ear = ear or open_ear(settings)
-            heard = listen(ear, read_blocks(Path(name)), asked)
+            heard = listen(ear, read_blocks(Path(name)), [(0, asked)])
         except BadInput as error:
             note(str(error))
             all_read = False

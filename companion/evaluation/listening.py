@@ -1,7 +1,8 @@
 """Plays recordings to the ear, and keeps what it made of them."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -16,6 +17,8 @@ from companion.hearing.ear import STEP, Ear
 from companion.hearing.judge import Outcome, Verdict
 
 _SILENCE_AFTER = np.zeros(RATE // 2, np.float32)
+
+Questions = Iterable[tuple[float, Asked | None]]  # in order: from each second on, what is asked
 
 
 @dataclass(frozen=True)
@@ -48,19 +51,15 @@ def labels_in_play(reading: Reading, asked: Asked | None) -> list[str]:
 
 
 def listen(
-    ear: Ear,
-    blocks: Iterable[Samples],
-    asked: Asked | None = None,
-    roll_call: bool = False,
-    asked_from: Mapping[float, Asked | None] | None = None,
+    ear: Ear, blocks: Iterable[Samples], questions: Questions = (), roll_call: bool = False
 ) -> Listened:
-    """`asked_from` changes the question at those seconds."""
-    changes = sorted((asked_from or {}).items(), reverse=True)
     result = Listened()
     verdicts: list[tuple[Span, Verdict]] = []
     ear.onlooker = lambda span, verdict: verdicts.append((span, verdict))
-    ear.expect(asked, roll_call)
-    fed, awaited = 0, asked
+    ear.expect(None, roll_call)
+    fed, to_ask = 0, deque(questions)
+    asked: Asked | None = None
+    awaited = asked
 
     def collect(work_s: float) -> None:
         nonlocal awaited
@@ -77,8 +76,8 @@ def listen(
 
     try:
         for block in _as_live(chain(blocks, [_SILENCE_AFTER])):
-            while changes and changes[-1][0] <= fed / RATE:
-                _, asked = changes.pop()
+            while to_ask and to_ask[0][0] <= fed / RATE:
+                _, asked = to_ask.popleft()
                 ear.expect(awaited := asked, roll_call)
             started = time.process_time()
             ear.feed(block, fed / RATE)

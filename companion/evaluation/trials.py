@@ -7,9 +7,8 @@ from pathlib import Path
 
 from companion.audio.recordings import read_blocks
 from companion.base.span import Span
-from companion.evaluation.listening import Guess, listen
+from companion.evaluation.listening import Guess, Questions, listen
 from companion.evaluation.manifest import Row
-from companion.events.meanings import Asked
 from companion.hearing.ear import Ear
 from companion.hearing.judge import Outcome
 
@@ -44,9 +43,8 @@ def run_trials(ear: Ear, rows: Sequence[Row], advance: Callable[[int], None]) ->
     for number, row in enumerate(rows):
         by_file.setdefault((row.path, number if row.start is None else -1), []).append(row)
     for (path, _), sharing in by_file.items():
-        asked = sharing[0].asked if len(sharing) == 1 else None
         roll_call = any(row.is_introduction for row in sharing)
-        listened = listen(ear, read_blocks(path), asked, roll_call, _questions(sharing))
+        listened = listen(ear, read_blocks(path), _questions(sharing), roll_call)
         nearest = [min(sharing, key=lambda row: _distance(row, g.span)) for g in listened.guesses]
         for row in sharing:
             guesses = [g for g, near in zip(listened.guesses, nearest, strict=True) if near is row]
@@ -55,11 +53,13 @@ def run_trials(ear: Ear, rows: Sequence[Row], advance: Callable[[int], None]) ->
         advance(len(sharing))
 
 
-def _questions(rows: Sequence[Row]) -> dict[float, Asked | None]:
+def _questions(rows: Sequence[Row]) -> Questions:
     """Each changes in the middle of a row, when the row before has had its verdict."""
+    if len(rows) == 1:
+        return [(0, rows[0].asked)]
     timed = {(r.start + r.end) / 2: r for r in rows if r.start is not None and r.end is not None}
     asked = [(0.0, None), *((t, timed[t].asked) for t in sorted(timed))]
-    return {t: now for (_, before), (t, now) in pairwise(asked) if now != before}
+    return [(t, now) for (_, before), (t, now) in pairwise(asked) if now != before]
 
 
 def _distance(row: Row, span: Span) -> float:

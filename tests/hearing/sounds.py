@@ -61,7 +61,7 @@ def in_kitchen(wave, rng, noise=None):
 
 
 def meanings(ear, wave, asked=None):
-    return listen(ear, [wave], asked).labels
+    return listen(ear, [wave], [(0, asked)]).labels
 
 
 def events(ear, wave, kind):
