@@ -1,6 +1,7 @@
 """Sound in, speech events out."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 from typing import Self
@@ -31,6 +32,17 @@ _LAG_S = 0.3  # from a word's start until Vosk shows it
 _EVENING_ENDS_S = 3 * 3600  # after the last announcement
 
 
+@dataclass
+class _InUse:
+    """Apart from the ear, so that the conversation does not hold on to its own owner."""
+
+    interpreter: Interpreter
+    expected: Expectation
+
+    def verdict(self, samples: Samples, first: Opinion | None) -> Verdict:
+        return self.interpreter.verdict(samples, first, self.expected)
+
+
 class Ear:
     """One thread feeds it. Any thread may call follow and the device_ methods.
 
@@ -50,9 +62,9 @@ class Ear:
             self._load_second_opinion(however_slow=second_opinion == "on")
         self._names = tuple(names)
         self._built_for = self._wanted
-        self._interpreter = self._newest = Interpreter(self._models, *self._built_for)
+        self._newest = Interpreter(self._models, *self._built_for)
+        self._in_use = _InUse(self._newest, Expectation())
         self._builder: Worker | None = None
-        self._expected = Expectation()
         self._voices = Voices()
         self._sound = RecentSound()
         self._own_voice = OwnVoice(self._sound)
@@ -98,7 +110,7 @@ class Ear:
         self._rebuild()
 
     def expect(self, asked: Asked | None, roll_call: bool = False) -> None:
-        self._expected = Expectation(asked, roll_call)
+        self._in_use.expected = Expectation(asked, roll_call)
 
     def follow(self, state: TableState) -> None:
         """It takes no more from the game than what may be said now."""
@@ -128,9 +140,9 @@ class Ear:
     def finish(self) -> list[Speech]:
         """The input has ended, or has a break in it."""
         self._sound.add(self._unfed)
-        _, utterance = self._interpreter.first.feed(self._unfed)
+        _, utterance = self._in_use.interpreter.first.feed(self._unfed)
         self._unfed = self._unfed[:0]
-        last = self._interpreter.first.finish()
+        last = self._in_use.interpreter.first.finish()
         events = self._on_pause(utterance or last) + self._release_held()
         self._sound.forget()
         self._conversation = self._new_conversation()
@@ -139,7 +151,7 @@ class Ear:
 
     def _new_conversation(self) -> Conversation:
         turns = Turns(self._sound, self._voices.printer)
-        return Conversation(self._sound, self._own_voice, turns, self._interpret)
+        return Conversation(self._sound, self._own_voice, turns, self._in_use.verdict)
 
     def _rebuild(self) -> None:
         if self._builder:
@@ -156,24 +168,21 @@ class Ear:
             self._built_for = wanted
             self._newest = Interpreter(self._models, *wanted, self._newest)
 
-    def _interpret(self, samples: Samples, first: Opinion | None) -> Verdict:
-        return self._interpreter.verdict(samples, first, self._expected)
-
     @property
     def _t(self) -> float:
         return self._sound.now + self._clock_offset
 
     def _step(self, samples: Samples) -> list[Speech]:
-        if self._interpreter is not self._newest and not self._speaking:
+        if self._in_use.interpreter is not self._newest and not self._speaking:
             self._change_interpreter()
         self._sound.add(samples)
-        paused, utterance = self._interpreter.first.feed(samples)
+        paused, utterance = self._in_use.interpreter.first.feed(samples)
         if paused:
             return self._on_pause(utterance)
         if self._speaking:
             said = self._conversation.in_mid_talk()
             return self._settle(said) if said else []
-        if self._interpreter.first.hears_speech():
+        if self._in_use.interpreter.first.hears_speech():
             self._speaking = True
             self._conversation.speech_begins(self._sound.now - _LAG_S)
             return [SpeechBegan(self._t, self._t - _LAG_S)]
@@ -184,8 +193,8 @@ class Ear:
         return []
 
     def _change_interpreter(self) -> None:
-        listening, self._interpreter = self._interpreter.first, self._newest
-        if (first := self._interpreter.first) is not listening:
+        listening, self._in_use.interpreter = self._in_use.interpreter.first, self._newest
+        if (first := self._in_use.interpreter.first) is not listening:
             lately = self._sound.during(self._sound.now - _LAG_S, self._sound.now)
             first.begin_at(self._sound.now - len(lately) / RATE)
             first.feed(lately)  # a word may have begun in it

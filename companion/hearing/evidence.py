@@ -87,10 +87,7 @@ def is_move(meaning: m.Meaning) -> bool:
 
 class Evidence:
     def __init__(self, grammar: Grammar) -> None:
-        self._grammar = grammar
-        self._names = {word for name in grammar.seats.values() for word in name}
-        self._reading = lru_cache(maxsize=1024)(partial(reading_of, grammar=grammar))
-        self._worded = lru_cache(maxsize=2048)(self._wording)
+        self._worded = lru_cache(maxsize=2048)(_Wordings(grammar).candidate)
 
     def candidates(self, first: Opinion, second: Opinion | None) -> list[Candidate]:
         keenest, least = (second or first).margins, (second or first).best - _WITHIN
@@ -121,7 +118,14 @@ class Evidence:
         rising = sorted(opinion.margins, key=opinion.margins.__getitem__)
         return {c.reading.meanings: opinion.margins[w] for w in rising if (c := self._worded(w))}
 
-    def _wording(self, words: Words) -> Candidate | None:
+
+class _Wordings:
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._names = {word for name in grammar.seats.values() for word in name}
+        self._reading = lru_cache(maxsize=1024)(partial(reading_of, grammar=grammar))
+
+    def candidate(self, words: Words) -> Candidate | None:
         if LEAD_IN in words or FOLLOW_ON in words:
             return None
         known = tuple(word for word in words if word != UNKNOWN)

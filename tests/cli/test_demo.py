@@ -1,3 +1,4 @@
+import gc
 import json
 import signal
 import subprocess
@@ -56,3 +57,18 @@ def test_a_recording_is_streamed(tmp_path, capsys):
     tracemalloc.stop()
     assert lines_of(capsys.readouterr().out)[-1]["t"] >= 120
     assert long - short < 120 * 16_000 * 4 / 2  # half the recording, as it is heard
+
+
+@pytest.mark.slow
+def test_a_replay_frees_its_models_without_the_garbage_collector(tmp_path):
+    soundfile.write(tmp_path / "short.flac", np.zeros(16_000, np.int16), 16_000)
+    main(["replay", str(tmp_path / "short.flac")])  # loads the modules
+    gc.disable()
+    tracemalloc.start()
+    try:
+        main(["replay", str(tmp_path / "short.flac")])
+        left, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert left < 500_000
