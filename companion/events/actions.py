@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from companion.events.inputs import Reading
 from companion.events.state import TableState
+from companion.rules.cards import Card
 
 
 class Signal(StrEnum):
@@ -38,4 +39,12 @@ class Understood:
     reading: Reading
 
 
-Action = Signal | Say | Understood | TableState
+@dataclass(frozen=True)
+class Confirmed:
+    """The table has said which card an utterance was. Never the referee's own guess."""
+
+    utterance: int
+    card: Card
+
+
+Action = Signal | Say | Understood | Confirmed | TableState

@@ -47,6 +47,7 @@ class Heard:
     same_breath: bool = False
     voice: Voice = ()
     tapped: bool = False  # on the table view, so it was neither misheard nor table talk
+    utterance: int | None = None  # hearing's number for the sound, if it was spoken
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Unclear:
     maybe_call: bool = True
     voice: Voice = ()
     likely: Reading | None = None  # the one card that it probably was
+    utterance: int | None = None
 
 
 @dataclass(frozen=True)

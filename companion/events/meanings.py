@@ -36,6 +36,9 @@ class Plain(StrEnum):
     SAID_CALL = "said-call"  # "jeg sa Olsen"
     SAY_TURNS = "say-turns"
     HIDE_TURNS = "hide-turns"
+    PRACTICE = "practice"  # "vi vil øve"
+    STOP_PRACTICE = "stop-practice"
+    FORGET_PRACTICE = "forget-practice"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from companion.events.actions import SayKind, Signal, Understood
+from companion.events.actions import Confirmed, SayKind, Signal, Understood
 from companion.events.state import TableState
 
 
@@ -20,7 +20,7 @@ class Level:
     dbfs: float
 
 
-Notice = Signal | Sentence | Understood | TableState | Level
+Notice = Signal | Sentence | Understood | Confirmed | TableState | Level
 
 
 class Output(Protocol):
