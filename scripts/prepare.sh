@@ -67,13 +67,15 @@ make_venv() {
         fail "could not make $1. Check that the disk has room and that you may write there."
 }
 
-pip_install() {
-    local venv=$1
-    shift
+# pip_install VENV ARGUMENTS...: in the checkout, with the versions of the lock.
+pip_install() (
+    cd "$checkout" || exit
+    # As variables, since they must reach pip's builds too: the first in an old pip, the second in a new.
+    export PIP_CONSTRAINT=requirements.lock PIP_BUILD_CONSTRAINT=requirements.lock
     # /tmp may be in memory, of which a Pi Zero has too little.
-    TMPDIR=${TMPDIR:-/var/tmp} "$venv/bin/python" -m pip install \
-        --quiet --disable-pip-version-check --prefer-binary --use-pep517 "$@" >&2 </dev/null
-}
+    TMPDIR=${TMPDIR:-/var/tmp} "$1/bin/python" -m pip install \
+        --quiet --disable-pip-version-check --prefer-binary --use-pep517 "${@:2}" >&2 </dev/null
+)
 
 # prepare_checkout runtime|dev: brings .venv up to date, and uses no network if it already is.
 prepare_checkout() {
@@ -86,10 +88,10 @@ prepare_checkout() {
         make_venv "$venv"
         echo "$checkout" >"$venv/olsen-made-in"
     fi
-    wanted=$(sha256sum <"$checkout/pyproject.toml")
+    wanted=$(cat "$checkout"/{pyproject.toml,requirements.lock} | sha256sum)
     [[ -x $venv/bin/olsen && -e $stamp && $(<"$stamp") == "$wanted" ]] && return
     say "installing Olsen's Python packages in $venv; the first time, this takes some minutes"
-    if ! (cd "$checkout" && pip_install "$venv" --editable "$project"); then
+    if ! pip_install "$venv" --editable "$project"; then
         [[ -x $venv/bin/olsen && -e $stamp ]] ||
             fail "could not install the Python packages. Check the network and the disk, and try again."
         say "could not update the Python packages; going on with those that are there"

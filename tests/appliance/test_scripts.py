@@ -12,7 +12,8 @@ STAND_INS = {
     "bin/apt-get": 'echo "apt-get $*" >>"$LOG"; exit ${APT:-0}',
     "bin/systemctl": "exit ${SERVICE:-3}",
     "bin/sudo": '"$@"',
-    "my games/.venv/bin/python": '[[ $1 == -c ]] && exit; echo "${*:2}" >>"$LOG"; exit ${PIP:-0}',
+    "my games/.venv/bin/python": '[[ $1 == -c ]] && exit; echo "${*:2}" >>"$LOG"; '
+    '[[ $2 != pip ]] || cat $PIP_CONSTRAINT $PIP_BUILD_CONSTRAINT >"$LOG.lock"; exit ${PIP:-0}',
     "my games/.venv/bin/olsen": 'IFS="|"; echo "$*" >>"$LOG"; n=${1^^}; exit ${!n:-0}',
 }
 
@@ -26,7 +27,7 @@ def start(tmp_path):
         path.chmod(0o755)
     checkout = tmp_path / "my games"
     shutil.copytree(ROOT / "scripts", checkout / "scripts")
-    for name in ("play", "check", "pyproject.toml"):
+    for name in ("play", "check", "pyproject.toml", "requirements.lock"):
         shutil.copy(ROOT / name, checkout)
 
     def start(script, *arguments, **outcomes):
@@ -52,6 +53,14 @@ def test_a_second_run_installs_nothing(start):
     result, second = start("play")
     assert second == ["setup", "doctor|--only|microphone", "listen"]
     assert (result.returncode, result.stdout) == (0, "")
+
+
+@pytest.mark.parametrize("script", ["play", "check"])
+def test_pip_and_its_builds_are_held_to_the_lock_and_follow_a_new_one(start, tmp_path, script):
+    start(script)
+    (tmp_path / "my games/requirements.lock").write_text("numpy==2.0.0\n")
+    start(script)
+    assert (tmp_path / "log.lock").read_text() == "numpy==2.0.0\n" * 2
 
 
 def test_options_reach_the_commands_that_take_them(start):

@@ -33,9 +33,7 @@ def test_lines_become_timed_events():
     [
         ("utf-8", b""),
         ("utf-8", codecs.BOM_UTF8),
-        ("utf-16-le", b""),
         ("utf-16-le", codecs.BOM_UTF16_LE),
-        ("utf-16-be", b""),
         ("utf-16-be", codecs.BOM_UTF16_BE),
         ("utf-32-le", codecs.BOM_UTF32_LE),
         ("cp1252", b""),

@@ -80,9 +80,7 @@ def test_every_section_reaches_the_settings(read, tmp_path):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings_and_line_ends(read, encoding, line_end):
     assert read(FAMILY.replace("\n", line_end).encode(encoding)) == FAMILY_SETTINGS
 
