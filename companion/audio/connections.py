@@ -71,6 +71,10 @@ class Connections:
             return "the microphone gives only silence. Unmute it, or run `olsen doctor`."
         return None
 
+    def button_pressed(self) -> None:
+        if microphone := self.microphone or self._previous:
+            microphone.mute.button_pressed()
+
     def _step(self) -> float:
         now = time.monotonic()
         # After the whole program was held up, the streams have had no chance either.

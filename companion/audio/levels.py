@@ -9,12 +9,14 @@ from companion.base.samples import RATE, Samples
 FLOOR_DBFS = -90.0
 SILENT_DBFS = -89.0  # a muted microphone may flicker by one bit of sixteen
 MUTED_SECONDS = 10.0
+MUTED_AT_A_PRESS_SECONDS = 60.0
 
 _FRAME = RATE // 10
 _HISS_FRAMES = 20
 _HISS_RANGE_DB = 8.0
 _PAUSE_FRAMES = 3
 _UNBROKEN_FRAMES = 300
+_AFTER_PRESS_FRAMES = 5  # the sound of the press itself may still be on its way
 
 
 def dbfs(samples: Samples) -> float:
@@ -29,7 +31,8 @@ def is_silent(samples: Samples) -> bool:
 
 class MuteDetector:
     """A speakerphone is silent between words, for as long as nobody speaks. So silence is a fault
-    only in a microphone that was giving the room's steady hiss, or that has never given a sound."""
+    only in a microphone that was giving the room's steady hiss, or that has never given a sound,
+    or where a press of the button shows that people are at the table."""
 
     def __init__(self, is_speakerphone: bool = False) -> None:
         self.has_sounded = False
@@ -38,10 +41,18 @@ class MuteDetector:
         self._run: deque[float] = deque(maxlen=_UNBROKEN_FRAMES)
         self._silent_frames = 0
         self._waited_frames = 0
+        self._pressed_at: int | None = None  # in silent frames
 
     @property
     def muted(self) -> bool:
+        if (at := self._pressed_at) is not None and self._silent_frames >= at + _AFTER_PRESS_FRAMES:
+            return True
         return not self._is_gated and self._waited_frames * _FRAME >= MUTED_SECONDS * RATE
+
+    def button_pressed(self) -> None:
+        silent = self._silent_frames
+        if self._pressed_at is None and silent * _FRAME >= MUTED_AT_A_PRESS_SECONDS * RATE:
+            self._pressed_at = silent
 
     def feed(self, samples: Samples, device_sounds: bool = False) -> None:
         """A speakerphone also shuts its microphone while it plays."""
@@ -61,6 +72,7 @@ class MuteDetector:
             self._is_gated = True
         self.has_sounded = True
         self._silent_frames = self._waited_frames = 0
+        self._pressed_at = None
         self._run.append(level)
         lately = list(self._run)[-_HISS_FRAMES:]
         hisses = len(lately) == _HISS_FRAMES and max(lately) - min(lately) < _HISS_RANGE_DB

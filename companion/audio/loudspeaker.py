@@ -11,7 +11,10 @@ from companion.audio import portaudio
 from companion.audio.sound import Sound
 
 ECHO_SECONDS = 1.0  # a speakerphone may hear itself this late
+WAKING_SECONDS = 0.5  # a loudspeaker that has slept loses this much
 _DECIBELS_A_STEP = 2.5
+# Many fall asleep on digital silence. This hum is too low and too faint to hear.
+_HUM_HZ, _HUM_PEAK = 20, 0.0005
 
 
 @dataclass
@@ -33,11 +36,13 @@ class Loudspeaker:
         self.name = name
         self._speech, self._signal = _Track(), _Track()
         self._sounded = -math.inf
+        self._rate = self._frames_played = 0
 
     def open(self) -> portaudio.Stream:
         """Raises `portaudio.NoDevice`."""
         self.close()
         stream = portaudio.open_stream("output", self.name, self._fill)
+        self._rate, self._frames_played = stream.rate, 0
         stream.start()
         self.openings += 1
         self.stream = stream
@@ -68,15 +73,17 @@ class Loudspeaker:
     def speak(self, sound: Sound) -> float:
         """Returns the monotonic time at which it will be heard."""
         stream = self.stream
-        self._speech = self._track(sound)
-        return time.monotonic() + (stream.latency if stream else 0.0)
+        wait = max(0.0, WAKING_SECONDS - self._frames_played / stream.rate) if stream else 0.0
+        self._speech = self._track(sound, wait)
+        return time.monotonic() + (stream.latency + wait if stream else 0.0)
 
     def signal(self, sound: Sound) -> None:
         self._signal = self._track(sound)
 
-    def _track(self, sound: Sound) -> _Track:
-        stream = self.stream
-        return _Track(sound.at_rate(stream.rate)) if stream and len(sound.pcm) else _Track()
+    def _track(self, sound: Sound, wait: float = 0.0) -> _Track:
+        if not ((stream := self.stream) and len(sound.pcm)):
+            return _Track()
+        return _Track(np.pad(sound.at_rate(stream.rate), (round(wait * stream.rate), 0)))
 
     def _fill(self, frames: NDArray[np.float32]) -> None:
         mix = np.zeros(len(frames), np.float32)
@@ -86,4 +93,7 @@ class Loudspeaker:
         if mix.any():
             self._sounded = time.monotonic()
         gain = 10 ** ((self.volume - 10) * _DECIBELS_A_STEP / 20)
-        frames[:] = np.clip(mix * gain, -1, 1)[:, None]
+        seconds = (self._frames_played + np.arange(len(frames))) / self._rate
+        self._frames_played += len(frames)
+        hum = _HUM_PEAK * np.sin(2 * np.pi * _HUM_HZ * seconds)
+        frames[:] = np.clip(mix * gain + hum, -1, 1)[:, None]

@@ -4,9 +4,8 @@ PyAV is imported late: it is large, and a live game does not need it.
 """
 
 import io
+import logging
 import os
-import re
-import struct
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -24,33 +23,36 @@ from companion.base.samples import RATE, Samples, bounded
 
 if TYPE_CHECKING:
     from av import AudioFrame
+    from av.container import InputContainer
 
 LOWEST_RATE = 4000
 _BLOCK_S = 0.5
 _BLOCKS_AHEAD = 30  # so that the channel is chosen before its first word is passed on
 _CURE = "Give a WAV, FLAC, Ogg, MP3 or M4A recording."
-_COPY_AGAIN = "Copy or record it again."
 _STATE_THEIR_LENGTH = ("flac", "aiff", "mov", "matroska")  # for the others, FFmpeg may estimate it
-# A program that writes to a pipe cannot know the length, and puts a huge one in the header.
-_UNKNOWN_LENGTH = 0x7FFF0000
-_WAV = re.compile(rb"RIFF....WAVE", re.DOTALL)
-_MP3_SIZE = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f]....(....)", re.DOTALL)
-_OGG_FIRST_PAGE, _OGG_LAST_PAGE = 2, 4
+_TAG_BYTES = 4096  # so little after the end of a WAV is its tags
 
 
 def read_blocks(path: Path) -> Iterator[Samples]:
-    """The rate and the channel count may change within a file that was joined from parts."""
-    empty = True
+    """The rate and the channel count may change within a file that was joined from parts.
+
+    A file that is cut off is read as far as it goes, and a warning is logged."""
+    decoder, samples = _Decoder(path), 0
     for (rate, channels), frames in groupby(
-        _frames(path), lambda frame: (frame.rate, frame.layout.nb_channels)
+        decoder.frames(), lambda frame: (frame.rate, frame.layout.nb_channels)
     ):
         if rate < LOWEST_RATE:
             raise BadInput(f"{path} is sampled at {rate} Hz, too low for speech. Record at 16 kHz.")
         blocks = _resampled(map(_as_floats, frames), rate, channels)
-        yield from _one_channel(blocks) if channels > 1 else (block[:, 0] for block in blocks)
-        empty = False
-    if empty:
+        for block in _one_channel(blocks) if channels > 1 else (b[:, 0] for b in blocks):
+            samples += len(block)
+            yield block
+    if not samples:
         raise BadInput(f"{path} holds no sound. {_CURE}")
+    if not decoder.is_whole:
+        logging.getLogger(__name__).warning(
+            f"{path} is cut off or was never finished. Read the {samples / RATE:.1f} s that it has."
+        )
 
 
 def check_readable(path: Path) -> None:
@@ -114,112 +116,85 @@ def _one_channel(blocks: Iterable[Samples]) -> Iterator[Samples]:
     yield from (block[:, chooser.channel].copy() for block in ahead)
 
 
-def _frames(path: Path) -> Iterator["AudioFrame"]:
-    try:
-        with path.open("rb") as file:
-            if not file.peek(1):
-                raise BadInput(f"{path} is empty. {_CURE}")
-            for part in _parts(file) if file.seekable() else [file]:
-                yield from _decoded(part, path)
-    except EOFError:
-        raise BadInput(f"{path} is cut off before its end. {_COPY_AGAIN}") from None
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the name and path.") from error
+class _Decoder:
+    """FFmpeg stops at the end that a WAV states, and where a chained Ogg changes its kind. What
+    lies beyond is given to it anew."""
+
+    def __init__(self, path: Path) -> None:
+        self.is_whole = True
+        self._path = path
+        self._read_to = 0  # bytes
+
+    def frames(self) -> Iterator["AudioFrame"]:
+        try:
+            with self._path.open("rb") as file:
+                if not file.peek(1):
+                    raise BadInput(f"{self._path} is empty. {_CURE}")
+                yield from self._parts(file)
+        except OSError as error:
+            cause = f"Cannot read {self._path}: {error.strerror}"
+            raise BadInput(f"{cause}. Check the name and path.") from error
+
+    def _parts(self, file: BinaryIO) -> Iterator["AudioFrame"]:
+        size, start = os.fstat(file.fileno()).st_size, 0
+        if not (part := _opened(file, start, to_the_end=not file.seekable())):
+            raise BadInput(f"{self._path} is not audio that can be read, or is damaged. {_CURE}")
+        while part:
+            kind, length = part.format.name, part.duration
+            yield from self._decoded(part, size)
+            goes_on = size - self._read_to > _TAG_BYTES if kind == "wav" else not self.is_whole
+            if not (goes_on and kind in ("wav", "ogg") and size > self._read_to > start):
+                return
+            if part := _opened(file, self._read_to):
+                start = self._read_to
+            elif kind == "wav" and length and (rest := _opened(file, start, to_the_end=True)):
+                # A recorder that loses its power leaves too small a length in the header.
+                rest.seek(length)
+                yield from self._decoded(rest, size)
+
+    def _decoded(self, part: "InputContainer", size: int) -> Iterator["AudioFrame"]:
+        import av
+
+        with part:
+            stream, seconds, is_torn = part.streams.audio[0], 0.0, False
+            stated = _stated_seconds(part, size)
+            try:
+                for packet in part.demux(stream):
+                    if packet.size:
+                        self._read_to = max(self._read_to, (packet.pos or 0) + packet.size)
+                        is_torn = packet.is_corrupt
+                    with suppress(av.InvalidDataError):  # such as the tags between joined MP3s
+                        for frame in packet.decode():
+                            seconds += frame.samples / frame.rate
+                            yield frame
+            except av.FFmpegError:
+                is_torn = True
+        self.is_whole = not is_torn and seconds > stated - 0.2
 
 
-def _decoded(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:
+def _opened(file: BinaryIO, start: int, to_the_end: bool = False) -> "InputContainer | None":
     import av
 
-    # With no protocol allowed, a playlist cannot make it open another file or the network.
-    options = {"protocol_whitelist": "none", "ignore_length": "1"}
-    try:
-        container = av.open(file, "r", options=options, metadata_errors="ignore")
-    except (av.FFmpegError, OSError) as error:
-        raise BadInput(f"{path} is not audio that can be read, or is damaged. {_CURE}") from error
-    with container:
-        if not container.streams.audio:
-            raise BadInput(f"{path} is not audio. {_CURE}")
-        stream, kind, seconds = container.streams.audio[0], container.format.name, 0.0
-        try:
-            for packet in container.demux(stream):
-                with suppress(av.InvalidDataError):  # such as the tags where two MP3s are joined
-                    for frame in packet.decode():
-                        seconds += frame.samples / frame.rate
-                        yield frame
-            stated = float((stream.duration or 0) * (stream.time_base or 0))
-            if not stated and len(container.streams) == 1:
-                stated = (container.duration or 0) / av.time_base
-            whole = seconds > stated - 0.2 or not kind.startswith(_STATE_THEIR_LENGTH)
-        except av.FFmpegError:
-            whole = False
-    if not whole:
-        raise BadInput(f"{path} is cut off or damaged: it has {seconds:.1f} s. {_COPY_AGAIN}")
-
-
-def _parts(file: BinaryIO) -> Iterator[BinaryIO]:
-    """What to give FFmpeg, one after the other. Raises EOFError where the framing shows that the
-    end is missing, since FFmpeg would read such a file without a word."""
-    size, head = os.fstat(file.fileno()).st_size, file.read(1 << 16)
-    if head.startswith(b"OggS"):
-        links = _ogg_links(file, size)
-    elif _WAV.match(head):
-        links = _wav_links(file, size)
-    elif (stated := _MP3_SIZE.search(head)) and size < 0.98 * int.from_bytes(stated[1]):
-        raise EOFError
-    else:
+    options = {
+        "protocol_whitelist": "none",  # so a playlist cannot open another file or the network
+        "skip_initial_bytes": str(start),
+        "ignore_length": str(int(to_the_end)),
+    }
+    if file.seekable():
         file.seek(0)
-        yield file
-        return
-    for start, end in links:
-        file.seek(start)
-        yield io.BufferedReader(_UpTo(file, end))
+    with suppress(av.FFmpegError, OSError):
+        container = av.open(file, "r", options=options, metadata_errors="ignore")
+        if container.streams.audio:
+            return container
+        container.close()
+    return None
 
 
-def _wav_links(file: BinaryIO, size: int) -> list[tuple[int, int]]:
-    """Each ends with its sound. That goes on to the end of the file unless tags or another WAV
-    follow it, since a recorder that loses its power leaves too small a length in the header."""
-    links: list[tuple[int, int]] = []
-    start, at = 0, 12
-    while at + 8 <= size:
-        file.seek(at)
-        name, length = struct.unpack("<4sI", file.read(8))
-        end, at = at + 8 + length, at + 8 + length + length % 2
-        if name == b"RIFF":
-            start, at = end - length - 8, end - length + 4
-        elif name == b"data":
-            if size < end and length < _UNKNOWN_LENGTH:
-                raise EOFError
-            file.seek(at)
-            name, length = struct.unpack("<4sI", file.read(8).ljust(8, b"\0"))
-            if not (re.fullmatch(rb"[\w ]{4}", name) and at + length < size):
-                return [*links, (start, size)]
-            links.append((start, end))
-    if not links:
-        raise EOFError
-    return links
-
-
-def _ogg_links(file: BinaryIO, size: int) -> list[tuple[int, int]]:
-    """FFmpeg stops where a chain changes its rate or channels, so each link is read alone."""
-    starts, flags, at = [], 0, file.seek(0)
-    while len(header := file.read(27)) == 27 and header.startswith(b"OggS"):
-        if header[5] & _OGG_FIRST_PAGE and not flags & _OGG_FIRST_PAGE:
-            starts.append(at)
-        flags = header[5]
-        at = file.seek(sum(file.read(header[26])), os.SEEK_CUR)
-    if at > size or not flags & _OGG_LAST_PAGE or not starts:
-        raise EOFError
-    return list(zip(starts, [*starts[1:], size], strict=True))
-
-
-class _UpTo(io.RawIOBase):
-    def __init__(self, file: BinaryIO, end: int) -> None:
-        self._file, self._end = file, end
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._file.read(min(len(buffer), self._end - self._file.tell()))
-        buffer[: len(data)] = data
-        return len(data)
+def _stated_seconds(part: "InputContainer", size: int) -> float:
+    """0 where the header says nothing. An estimate is the file's size over its bit rate."""
+    stream = part.streams.audio[0]
+    seconds = float((stream.duration or 0) * (stream.time_base or 0))
+    if not seconds and len(part.streams) == 1:
+        seconds = (part.duration or 0) / 1e6
+    is_stated = part.format.name.startswith(_STATE_THEIR_LENGTH)
+    return seconds if is_stated or seconds * (stream.bit_rate or 0) / 8 > 1.02 * size > 0 else 0.0

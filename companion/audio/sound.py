@@ -11,6 +11,9 @@ FULL_SCALE = 32_767
 _TONE_RATE = 24_000
 _FADE_SECONDS = 0.005  # a tone that starts at full strength clicks
 _QUIET = 100
+_SPEECH_RMS = 400  # -38 dBFS, well above a synthesiser's hiss
+_FRAME_SECONDS = 0.02
+_ONSET_SECONDS = 0.15  # an "f" or an "h" may be as faint as hiss
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,13 @@ class Sound:
         (loud,) = np.nonzero((self.pcm > _QUIET) | (self.pcm < -_QUIET))
         kept = self.pcm[loud[0] : loud[-1] + 1] if len(loud) else self.pcm[:0]
         return Sound(kept.copy(), self.rate)
+
+    def without_leading_hiss(self) -> "Sound":
+        size = round(_FRAME_SECONDS * self.rate)
+        frames = self.pcm[: len(self.pcm) // size * size].reshape(-1, size)
+        (spoken,) = np.nonzero(frames.std(axis=1) > _SPEECH_RMS)
+        start = spoken[0] * size - round(_ONSET_SECONDS * self.rate) if len(spoken) else 0
+        return Sound(self.pcm[max(0, start) :], self.rate)
 
 
 def joined(parts: Sequence[Sound], gap_seconds: float) -> Sound:

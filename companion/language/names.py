@@ -1,15 +1,22 @@
-"""The players' names: which can be listened for, and which are easily taken for each other."""
+"""The players' names: which are allowed, which can be listened for, and which sound alike."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
 from itertools import chain, product
 
 from companion.language.lexicon import Entry, entries, first_names, game_words
 from companion.language.phones import phones_of
-from companion.language.spelling import words_of
+from companion.language.spelling import visible, words_of
 from companion.language.vocabulary import vocabulary
+
+LONGEST_NAME = 30  # characters
+
+_JOINER = "\N{ZERO WIDTH JOINER}"  # a part of many emoji
+# Unicode's classes of the marks that turn the text after them round.
+_REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 # Norwegian spelling to sound, in order. An "o" is mostly short and open before two consonants.
 _LETTER_RULES = (
@@ -21,6 +28,46 @@ _LETTER_RULES = (
 _OTHER_LETTERS = str.maketrans(
     {"ä": "æ", "ö": "ø", "ü": "y", "å": "aa", "ð": "d", "þ": "t", "ł": "l"}
 )
+
+
+class BadName(ValueError):
+    """Its text is English, for a log, and `norwegian` is for the family."""
+
+    def __init__(self, english: str, norwegian: str) -> None:
+        super().__init__(english)
+        self.norwegian = norwegian
+
+
+def checked_names(typed: Iterable[str]) -> tuple[str, ...]:
+    """One table's names as they are kept and shown. An empty one stands for "spiller N"."""
+    names = tuple(map(checked_name, typed))
+    given = [visible(name).casefold() for name in names if name]
+    if len(set(given)) < len(given):
+        raise BadName(
+            "give each player a different name",
+            "To spillere har samme navn. Gi den ene et kallenavn.",
+        )
+    return names
+
+
+def checked_name(typed: str) -> str:
+    """Composed, with single spaces, and without the unseen marks that come with pasted text."""
+    if any(
+        unicodedata.category(c) in ("Cc", "Cs") or unicodedata.bidirectional(c) in _REORDERING
+        for c in " ".join(typed.split())
+    ):
+        raise BadName(
+            "use one line of text, with no control characters",
+            "Et av navnene har et tegn som ikke kan vises.",
+        )
+    seen = "".join(c for c in typed if c == _JOINER or unicodedata.category(c) != "Cf")
+    name = " ".join(unicodedata.normalize("NFC", seen).split())
+    if len(name) > LONGEST_NAME:
+        raise BadName(
+            f"keep each name to {LONGEST_NAME} letters",
+            f"Et navn kan ha høyst {LONGEST_NAME} tegn.",
+        )
+    return name
 
 
 class Unusable(Enum):

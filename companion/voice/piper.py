@@ -54,7 +54,9 @@ class Piper:
         try:
             self._process.stdin.write(f"{plain(text)}\n".encode())
             rate, size = _HEADER.unpack(self._read(_HEADER.size, deadline))
-            return Sound(np.frombuffer(self._read(size, deadline), "<i2"), rate).trimmed()
+            sound = Sound(np.frombuffer(self._read(size, deadline), "<i2"), rate)
+            # The Norwegian voice now and then begins with seconds of it.
+            return sound.without_leading_hiss().trimmed()
         except TimeoutError:
             self._process.kill()
             cause = 'Piper did not answer in time. Set voice = "espeak" if it happens again.'

@@ -43,3 +43,20 @@ def test_the_time_in_which_the_device_speaks_does_not_count():
     detector = MuteDetector()
     detector.feed(np.zeros(20 * RATE, np.float32), device_sounds=True)
     assert not detector.muted
+
+
+@pytest.mark.parametrize("silence", SILENCES.values(), ids=SILENCES)
+def test_a_press_after_a_minute_of_silence_shows_a_speakerphone_to_be_muted(silence, gated_game):
+    def pressed_after(seconds):
+        detector = MuteDetector(is_speakerphone=True)
+        assert not ever_muted(gated_game, hiss(1), silence(seconds), detector=detector)
+        detector.button_pressed()
+        return detector
+
+    assert not ever_muted(silence(100), detector=pressed_after(50))
+    slap = [silence(1)[: RATE // 5], hiss(1)[: RATE // 5]]
+    assert not ever_muted(*slap, silence(100), detector=pressed_after(61))
+    muted = pressed_after(61)
+    assert ever_muted(silence(1), detector=muted)
+    muted.feed(hiss(1).astype(np.float32))
+    assert not ever_muted(silence(100), detector=muted)

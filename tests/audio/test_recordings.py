@@ -34,27 +34,33 @@ def test_a_recording_comes_in_small_blocks(tmp_path):
     assert max(map(len, blocks)) < 16000
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
-def test_a_cut_off_file_is_refused_in_one_message(tmp_path, capfd, suffix):
+@pytest.mark.parametrize("suffix", [*FORMATS, "aiff"])
+def test_a_cut_off_file_is_read_as_far_as_it_goes_with_one_note(tmp_path, caplog, suffix):
     path = write_tone(tmp_path / f"tone.{suffix}")
+    whole = read_whole(path)
+    assert caplog.messages == []
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
-    with pytest.raises(BadInput, match=rf"tone\.{suffix} is cut off"):
-        read_whole(path)
-    assert capfd.readouterr().err == ""
+    cut = read_whole(path)
+    assert len(cut) / len(whole) == pytest.approx(2 / 3, abs=0.1)
+    assert cut[:-200] == pytest.approx(whole[: len(cut) - 200], abs=1e-3)
+    if suffix != "ogg":  # which states no length
+        (message,) = caplog.messages
+        assert f"tone.{suffix} is cut off" in message
+        assert f"{len(cut) / 16000:.1f} s" in message
 
 
-@pytest.mark.parametrize("stated", [0, 32000, 0x7FFFF000, 0xFFFFFFFF])
+@pytest.mark.parametrize("stated", [0, 2, 32000, 100_001, 0x7FFFF000, 0xFFFFFFFF])
 def test_a_wav_whose_header_was_never_put_right_is_read_whole(tmp_path, stated):
     path = write_tone(tmp_path / "tone.wav", 16000, 1)
-    data = bytearray(path.read_bytes())
+    whole, data = read_whole(path), bytearray(path.read_bytes())
     data[4:8] = data[40:44] = stated.to_bytes(4, "little")
     path.write_bytes(data)
-    assert len(read_whole(path)) == 4 * 16000
+    assert np.array_equal(read_whole(path), whole)
 
 
 def test_the_tags_after_a_wavs_sound_are_no_sound(tmp_path):
     path = write_tone(tmp_path / "tone.wav", 16000, 1)
-    path.write_bytes(path.read_bytes() + b"id3 " + (9000).to_bytes(4, "little") + b"x" * 9000)
+    path.write_bytes(path.read_bytes() + b"id3 " + (900).to_bytes(4, "little") + b"x" * 900)
     assert len(read_whole(path)) == 4 * 16000
 
 
@@ -85,19 +91,29 @@ AS_PEOPLE_HAVE_THEM = {
     "joined MP3": [("mp3", "mp3")] * 2,
     "joined MP3 of two kinds": [("mp3", "mp3"), ("mp3", "mp3", 22050, "stereo")],
     "joined WAV": [("wav", "pcm_s16le"), ("wav", "pcm_s24le", 44100, "stereo")],
+    "three joined WAVs": [("wav", "pcm_s24le", 44100, "stereo")] * 3,
+    "piped AAC": [("adts", "aac", 48000, "mono", Pipe)],
     "chained Ogg": [("ogg", "libopus")] * 2,
     "chained Ogg of two kinds": [("ogg", "libopus"), ("ogg", "libopus", 24000, "stereo")],
 }
 
 
 @pytest.mark.parametrize("name", AS_PEOPLE_HAVE_THEM)
-def test_a_file_is_read_to_its_end_whatever_its_name(tmp_path, name):
+def test_a_file_is_read_to_its_end_whatever_its_name(tmp_path, caplog, name):
     parts = AS_PEOPLE_HAVE_THEM[name]
     path = tmp_path / "kveld: 50%d.wav"
     path.write_bytes(b"".join(encoded(*part) for part in parts))
     wave = read_whole(path)
     assert len(wave) / 16000 == pytest.approx(4 * len(parts), abs=0.2)
     assert wave[-8000:-4000].std() > 0.02
+    assert caplog.messages == []
+
+
+def test_a_cut_off_mp3_with_a_variable_rate_gets_its_note(tmp_path, caplog):
+    data = encoded("mp3", "mp3")
+    (tmp_path / "cut.mp3").write_bytes(data[: len(data) * 2 // 3])
+    assert len(read_whole(tmp_path / "cut.mp3")) > 2.5 * 16000
+    assert "cut off" in caplog.text
 
 
 def test_a_named_pipe_is_read(tmp_path):
