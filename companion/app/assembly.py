@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from companion.app.controls import Signals, enter_key
 from companion.app.ear import EarOutput, open_ear
+from companion.app.fault_log import FaultLog
 from companion.app.health import Fault, Health, Probes
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import Listener
@@ -51,11 +52,12 @@ def listen(
     as_json: bool,
 ) -> None:
     with ExitStack() as stack:
-        box = _Assembly(stack)
-        settings = box.settings(load_settings)
-        portaudio.library()
         state_dir = state_dir or default_state_dir()
+        box = _Assembly(stack, FaultLog(state_dir))
+        settings = box.settings(load_settings)
         journal = stack.enter_context(Journal(state_dir))
+        box.keep_faults()
+        portaudio.library()
         referee = Referee(settings.preferences, players, cards, journal.saved)
         settings = replace(settings, preferences=referee.state.preferences)
         ear = stack.enter_context(box.ear(settings))
@@ -65,17 +67,22 @@ def listen(
         view = box.view(settings, state_dir) if with_view else None
         address = address_of(view) if view else None
         display = stack.enter_context(open_terminal(as_json, "Enter knocks · Ctrl-C ends", address))
-        panel = box.panel(settings)
         sound = Connections(settings.input, settings.output, note)
+
+        def press() -> None:
+            inbox.press()
+            sound.button_pressed()
+
+        panel = box.panel(settings, press)
         loudspeaker = sound.loudspeaker
         loudspeaker.volume = settings.preferences.volume
         stack.enter_context(sound)
         voice = box.voice(settings, loudspeaker, ear)
-        listener = Listener(sound, ear, inbox, note)
+        listener = Listener(sound, ear, inbox, box.note_fault)
         stack.enter_context(listener.worker)
         sound.quiet = lambda: voice.quiet and listener.quiet and not loudspeaker.signalling
-        stack.enter_context(enter_key(inbox.press))
-        health = Health(note, panel.show if panel else lambda _: None)
+        stack.enter_context(enter_key(press))
+        health = Health(note, panel.show if panel else lambda _: None, box.faults.keep)
 
         outputs: list[Output] = [Signals(panel, loudspeaker), voice, EarOutput(ear), health]
         outputs += [view, display] if view else [display]
@@ -121,16 +128,31 @@ class _Assembly:
     """On a terminal, a part that cannot start is an error. The service has nobody to read one,
     so it starts as best it can and says what is wrong."""
 
-    def __init__(self, stack: ExitStack) -> None:
+    def __init__(self, stack: ExitStack, faults: FaultLog) -> None:
         self.stack, self.inbox, self.watchdog = stack, Inbox(), Watchdog()
+        self.faults = faults
         self.to_say: list[str] = []
         self.button_is_stuck = False
         stack.enter_context(self.inbox.stopping_on_signals())
 
+    def keep_faults(self) -> None:
+        """Once the state folder is ours. An error that ends the program is kept too."""
+
+        def keep_error(_kind: object, error: BaseException | None, _trace: object) -> None:
+            if isinstance(error, Exception) and not isinstance(error, BrokenPipeError):
+                self.faults.keep(str(error) if isinstance(error, OlsenError) else repr(error))
+
+        self.stack.enter_context(self.faults.worker)
+        self.stack.push(keep_error)
+
+    def note_fault(self, text: str) -> None:
+        note(text)
+        self.faults.keep(text)
+
     def _go_on_despite(self, error: OlsenError, sentence: str) -> None:
         if not self.watchdog.under_systemd:
             raise error
-        note(str(error))
+        self.note_fault(str(error))
         self.to_say.append(sentence)
 
     def settings(self, load: Callable[[], Settings]) -> Settings:
@@ -158,16 +180,16 @@ class _Assembly:
         self.to_say += words.view_at(view.url, view.code)
         return view
 
-    def panel(self, settings: Settings) -> Panel | None:
+    def panel(self, settings: Settings, press: Callable[[], None]) -> Panel | None:
         try:
             panel = open_panel(
                 settings.panel,
-                on_press=self.inbox.press,
+                on_press=press,
                 on_long_press=lambda: self.inbox.post(Order.POWER_OFF),
                 on_stuck=lambda stuck: setattr(self, "button_is_stuck", stuck),
             )
         except MachineFault as error:
-            note(str(error))
+            self.note_fault(str(error))
             self.to_say.append(words.NO_PANEL)
             panel = None
         if panel is None:
@@ -181,11 +203,11 @@ class _Assembly:
             note(f"speaking with espeak-ng: {why_not}.")
         voice = Voice(
             loudspeaker,
-            self.stack.enter_context(Synthesiser(model, note)),
+            self.stack.enter_context(Synthesiser(model, self.note_fault)),
             self.inbox.clock,
             on_sound=ear.device_speaks,
             on_cut=ear.device_stops,
-            note=note,
+            note=self.note_fault,
         )
         self.stack.enter_context(voice.worker)
         return voice

@@ -35,8 +35,14 @@ Probes = dict[Fault, Callable[[], str | None]]
 class Health:
     """Also an output, to know whether the game rests. For the loop's thread only."""
 
-    def __init__(self, note: Callable[[str], None], show: Callable[[Light], None]) -> None:
+    def __init__(
+        self,
+        note: Callable[[str], None],
+        show: Callable[[Light], None],
+        keep: Callable[[str], None] = lambda _: None,
+    ) -> None:
         self._note = note
+        self._keep = keep
         self._show = show
         self._present: dict[Fault, bool] = {}  # whether the table was told
         self._told: dict[Fault, tuple[float, int]] = {}  # when last, and how many times
@@ -53,6 +59,7 @@ class Health:
         _, good_news = fault.value
         if reason is not None and fault not in self._present:
             self._note(reason)
+            self._keep(reason)
             self._present[fault] = False
             self._good_news.pop(good_news or "", None)
             self._show_light()

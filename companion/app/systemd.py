@@ -1,4 +1,7 @@
-"""What the service tells systemd: that it is ready, still works, or wants a shutdown."""
+"""What the service tells systemd: that it is ready, still works, or wants a shutdown.
+
+Run as a program after the service has ended, it keeps the faults that only systemd saw.
+"""
 
 import os
 import socket
@@ -6,8 +9,19 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from companion.app.fault_log import save_fault
+
 FEEDS_PER_TIMEOUT = 4
 LONGEST_INTERVAL = 2.0
+
+# By systemd's $SERVICE_RESULT. An error that the program ends on, it has kept itself.
+_SUDDEN_ENDS = {
+    "watchdog": "hung",
+    "timeout": "took too long to start or to stop",
+    "oom-kill": "ran out of memory",
+    "signal": "was killed",
+    "core-dump": "crashed",
+}
 
 
 class Watchdog:
@@ -64,3 +78,12 @@ def power_off() -> bool:
     except OSError:
         return False
     return True
+
+
+def _keep_a_sudden_end() -> None:
+    if end := _SUDDEN_ENDS.get(os.environ.get("SERVICE_RESULT", "")):
+        save_fault(Path(os.environ["STATE_DIRECTORY"]), f"the service {end}.")
+
+
+if __name__ == "__main__":
+    _keep_a_sudden_end()

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -31,13 +32,20 @@ class _Parser(argparse.ArgumentParser):
         raise BadInput(f"{message}. See `{self.prog} --help`.")
 
 
+class _Notes(logging.Handler):
+    """For the warnings of the rooms that cannot reach the terminal."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    logging.getLogger("companion").handlers = [_Notes()]
     try:
-        status = _run(sys.argv[1:] if argv is None else list(argv))
-        print(end="", flush=True)
+        return _run_and_flush(sys.argv[1:] if argv is None else list(argv))
     except OlsenError as error:
         note(str(error))
         return error.exit_status
@@ -51,7 +59,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         note(_unforeseen(error))
         return MachineFault.exit_status
-    return status
+
+
+def _run_and_flush(words: list[str]) -> int:
+    try:
+        return _run(words)
+    except SystemExit as end:
+        if isinstance(end.__context__, BrokenPipeError):  # rich makes an exit with 1 of it
+            raise end.__context__ from None
+        raise
+    finally:
+        print(end="", flush=True)
 
 
 def _run(words: list[str]) -> int:

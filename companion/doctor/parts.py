@@ -1,4 +1,4 @@
-"""The checks of the pins, the models and the disk."""
+"""The checks of the pins, the models and the disk, and the faults that were kept."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
+from companion.app.fault_log import read_faults
 from companion.base.errors import MachineFault
 from companion.doctor.checkup import UNATTENDED, Checkup, Finding, Status
 from companion.events.actions import Signal
@@ -16,6 +17,7 @@ from companion.panel.buzzer import TUNES
 
 PRESS_SECONDS = 10.0
 LEAST_FREE_BYTES = 20_000_000
+FAULTS_SHOWN = 5
 
 
 def buzzer(checkup: Checkup) -> Iterator[Finding]:
@@ -82,6 +84,19 @@ def storage(checkup: Checkup) -> Iterator[Finding]:
         yield Finding(Status.WARNING, f"only {free / 1e6:.0f} MB is free in {folder}. Free some.")
     else:
         yield Finding(Status.OK, f"games are saved in {folder}, with {free / 1e6:.0f} MB free.")
+
+
+def faults(checkup: Checkup) -> Iterator[Finding]:
+    """Only warnings, since they may be long mended."""
+    try:
+        past = read_faults(checkup.state_dir or default_state_dir())
+    except OSError as error:
+        yield Finding(Status.WARNING, f"cannot read {error.filename}: {error.strerror}.")
+        return
+    for fault in past[-FAULTS_SHOWN:]:
+        yield Finding(Status.WARNING, f"{fault.at.astimezone():%Y-%m-%d %H:%M}: {fault.text}")
+    if not past:
+        yield Finding(Status.OK, "no earlier fault has been kept.")
 
 
 def _panel(checkup: Checkup, on_press: Callable[[], None]) -> Panel | None:

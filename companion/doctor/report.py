@@ -24,6 +24,7 @@ CHECKS: dict[str, Callable[[Checkup], Iterator[Finding]]] = {
     "model": parts.model,
     "hearing": sound.hearing,
     "storage": parts.storage,
+    "faults": parts.faults,
 }
 _STYLES = {
     Status.OK: "green",

@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from companion.events.state import Talk
+from companion.language.names import checked_names
 from companion.rules.house import CHOICES, RuleValue
 
 VERSION = 1
 MOST_NAMES = 6
-LONGEST_NAME = 30
 
 # Raises a ValueError whose text says what to write instead.
 Reader = Callable[[object], object]
@@ -97,15 +97,9 @@ def _names(value: object) -> tuple[str, ...]:
         value = re.split("[,;]", value.strip("[]")) if value.strip() else []
     if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
         raise ValueError('use a list such as ["Ingrid", "Ola"]')
-    names = tuple(" ".join(_text(name).split()) for name in value)
-    if len(names) > MOST_NAMES:
+    if len(value) > MOST_NAMES:
         raise ValueError(f"give {MOST_NAMES} names at most")
-    if any(len(name) > LONGEST_NAME for name in names):
-        raise ValueError(f"keep each name to {LONGEST_NAME} letters")
-    given = [name.casefold() for name in names if name]
-    if len(set(given)) < len(given):
-        raise ValueError("give each player a different name")
-    return names
+    return checked_names(value)
 
 
 def _version(value: object) -> int:

@@ -63,7 +63,7 @@ def load(path: Path | None) -> Settings:
 
 
 def _unusable_names(names: Iterable[str], place: str) -> Iterator[str]:
-    """A warning and no mistake, since the first release took any name."""
+    """A warning and no mistake, since the seat can still be called by its number."""
     for name in names:
         if why := unusable(name):
             yield f"{place}: {name!r} cannot be heard as a name: {why.english}. Choose another."

@@ -30,6 +30,7 @@ def test_it_finishes_with_no_terminal_and_no_devices(room):
         "model": "ok",
         "hearing": "skipped",
         "storage": "ok",
+        "faults": "ok",
     }
     assert "no microphone was found. Plug one in." in done.stdout
     assert olsen("doctor", "--only", "microphone").returncode == 1

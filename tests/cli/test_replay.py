@@ -131,7 +131,7 @@ def refusal(words, status, capfd):
         ("game.txt", None, "No such file"),
         ("game.wav", b"", "empty"),
         ("game.txt", b"", "empty"),
-        ("game.wav", wav()[:9000], "cut off"),
+        ("game.wav", wav()[:44], "no sound"),
         ("game.mp3", b"spar ni\n", "not audio"),
         ("game.txt", wav(), "not text"),
     ],
@@ -163,6 +163,13 @@ def test_an_unreadable_file_gets_one_message(name, content, cause, tmp_path, cap
 )
 def test_a_wrong_call_gets_one_message(words, cure, capfd):
     assert cure in refusal(words, 2, capfd)
+
+
+def test_a_cut_off_recording_is_played_with_one_note(tmp_path, capfd):
+    (tmp_path / "game.wav").write_bytes(wav()[:9000])
+    assert main(["replay", str(tmp_path / "game.wav"), "--json"]) == 0
+    (message,) = capfd.readouterr().err.splitlines()
+    assert message.startswith(f"olsen: {tmp_path}/game.wav is cut off")
 
 
 def test_a_missing_model_gets_one_message(tmp_path, capfd):

@@ -5,7 +5,14 @@ from hypothesis import strategies as st
 from companion.events import meanings as m
 from companion.language.grammar import grammar_for
 from companion.language.lexicon import first_names, pronunciations
-from companion.language.names import Unusable, entry_for, sound_alike, unusable
+from companion.language.names import (
+    BadName,
+    Unusable,
+    checked_names,
+    entry_for,
+    sound_alike,
+    unusable,
+)
 from companion.language.parser import UNKNOWN, parse, reading_of, with_names_alike
 
 
@@ -63,6 +70,20 @@ def test_a_name_that_was_not_made_out_is_an_introduction_with_no_name():
 )
 def test_a_name_is_usable_or_has_a_reason(name, why):
     assert unusable(name) is why
+
+
+def test_names_are_kept_composed_and_without_unseen_marks():
+    typed = [" A\u030ase\u200e", "Anne\xa0\tMarie", "", "", "Per 👨\u200d🍳"]
+    assert checked_names(typed) == ("Åse", "Anne Marie", "", "", "Per 👨\u200d🍳")
+
+
+@pytest.mark.parametrize(
+    "other",
+    ["ÅSE", "A\u030ase", "Å\u200dse", "a\u202eb", "\u2067Per", "\x1b[2J", "\ud800", "x" * 31],
+)
+def test_a_name_that_is_taken_too_long_or_steers_the_page_is_refused(other):
+    with pytest.raises(BadName):
+        checked_names(["Åse", other])
 
 
 @pytest.mark.parametrize("name", ["Olsen", "Spiller 2", "spar dame", "Pause"])
