@@ -37,7 +37,7 @@ def test_a_fault_outlives_a_kill(room, state_dir, capsys):
             wait_until(lambda: read_faults(state_dir), "the fault to be kept")
         finally:
             device.send_signal(signal.SIGKILL)
-    assert "no microphone is named" in shown(capsys)
+    assert "table-microphone" in shown(capsys)
 
 
 def test_a_press_on_a_muted_speakerphone_is_told_and_kept(
