@@ -1,12 +1,13 @@
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from companion.events.labels import labels
+from companion.language.grammar import grammar_for
 from companion.language.lexicon import game_words
-from companion.language.parser import parse
+from companion.language.parser import MOST_WORDS, parse
 
 FORMS = {
     "card:spar 5": "spar fem|spar 5|Spar5!|jeg legger spar fem|eg legg spar fem|dommer spar 5-er",
@@ -122,9 +123,46 @@ def test_names_stand_for_their_seats(text, meaning):
     assert labels(parse(text, ["Ingrid", "", "Anne Marie", "Olsen"]).meanings) == [meaning]
 
 
+@st.composite
+def phrases(draw):
+    """A walk through the grammar."""
+    graph, state, words = grammar_for((), roll_call=True).full_graph, 0, []
+    rng = draw(st.randoms(use_true_random=True))
+    while graph.final_cost(state) is None or (graph.costs(state) and rng.random() < 0.5):
+        words.append(rng.choice(sorted(graph.costs(state))))
+        state = graph.after(state, words[-1])
+    assume(len(words) <= MOST_WORDS)
+    return words
+
+
 @pytest.mark.slow
-@settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from(sorted(game_words())) | st.text(max_size=6), max_size=5))
-def test_a_reading_means_the_same_when_read_again(words):
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(
+    phrases(),
+    st.sampled_from([str.lower, str.upper, str.title]),
+    st.sampled_from([" ", ", ", "\xa0", "! ", " \u200e"]),
+    st.sampled_from(["NFC", "NFD"]),
+)
+def test_a_phrase_has_a_meaning_that_holds_however_it_is_typed(words, case, gap, form):
     reading = parse(" ".join(words))
-    assert reading is None or parse(reading.text) == reading
+    assert reading.meanings
+    assert parse(reading.text) == reading
+    assert parse(unicodedata.normalize(form, case(gap.join(words)))).meanings == reading.meanings
+
+
+STRAY_WORDS = st.lists(st.sampled_from(sorted(game_words())) | st.text(max_size=6), max_size=2)
+
+
+@pytest.mark.slow
+@settings(
+    derandomize=True,
+    max_examples=200,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.filter_too_much],
+)
+@given(STRAY_WORDS, phrases(), STRAY_WORDS)
+def test_a_reading_from_among_other_words_means_the_same_when_read_again(before, words, after):
+    reading = parse(" ".join([*before, *words, *after]))
+    assume(reading)  # so that all the examples that count have been parsed
+    assert parse(reading.text) == reading
