@@ -100,6 +100,10 @@ def test_enter_and_the_loudspeaker_stand_in_and_sigterm_ends_it(room, tmp_path):
     record = ["parec", "-d", "loudspeaker.monitor", "--format=s16le", "--channels=1", "--rate=8000"]
     heard = tmp_path / "loudspeaker.raw"
 
+    def sounding():
+        """By sample, above the hum that keeps a loudspeaker awake."""
+        return np.abs(np.fromfile(heard, "<i2")) > 32
+
     def longest_tone():
         """Seconds of the knock's pitch, in tenths."""
         raw = heard.read_bytes()
@@ -113,8 +117,8 @@ def test_enter_and_the_loudspeaker_stand_in_and_sigterm_ends_it(room, tmp_path):
     ):
         try:
             next_line(olsen, type="state")
-            wait_until(lambda: any(heard.read_bytes()), "it to say that it is ready")
-            wait_until(lambda: not any(heard.read_bytes()[-8000:]), "it to finish")
+            wait_until(lambda: sounding().any(), "it to say that it is ready")
+            wait_until(lambda: not sounding()[-4000:].any(), "it to finish")
             room.say("spar konge")
             next_line(olsen, phase="playing")
             olsen.stdin.write("\n")
