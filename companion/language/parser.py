@@ -11,7 +11,7 @@ from companion.events.inputs import Reading
 from companion.language import talk
 from companion.language.grammar import Grammar, grammar_for
 from companion.language.lexicon import game_words
-from companion.language.names import sound_alike, unusable
+from companion.language.names import LONGEST_NAME, checked_name, sound_alike, unusable
 from companion.language.patterns import wordings
 from companion.language.phrase_meanings import meanings_in
 from companion.language.spelling import visible, words_of
@@ -20,7 +20,6 @@ from companion.language.vocabulary import Words, vocabulary
 MOST_WORDS = 60  # more than anyone says in one breath
 UNKNOWN = "[unk]"  # the recogniser's word for speech that is none of ours
 
-_LONGEST_NAME = 30  # letters, as in the settings
 _WORDS_IN_A_NAME = 3
 _WORDS_IN_A_GREETING = 2
 _ABOUT_A_PLAYER = (
@@ -115,7 +114,7 @@ def _introduction(words: Words) -> Reading | None:
         return None
     if UNKNOWN in name:
         return Reading("jeg heter", (m.Introduces(""),))
-    said = " ".join(name or after)[:_LONGEST_NAME]
+    said = checked_name(" ".join(name or after)[:LONGEST_NAME])
     meaning = m.UnusableName(said.capitalize()) if unusable(said) else m.Introduces(said.title())
     return Reading(f"jeg heter {said}", (meaning,))
 

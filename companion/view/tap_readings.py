@@ -1,6 +1,5 @@
 """What each tap means, and the words for it in the log."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -8,7 +7,7 @@ from companion.events import meanings as m
 from companion.events.inputs import Reading
 from companion.events.state import Phase, TableState
 from companion.language import sentences as words
-from companion.language.names import unusable
+from companion.language.names import BadName, checked_names, unusable
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
 from companion.rules.house import CHOICES
@@ -16,7 +15,6 @@ from companion.view.snapshot import Snapshot, player_name
 
 VOLUMES = range(1, 11)
 NUMBERS = range(PLAYER_COUNTS[0], HAND_SIZES[-1] + 1)  # the referee asks for no other number
-LONGEST_NAME = 30  # as in the settings file
 NOT_UNDERSTOOD = "Dommeren skjønte ikke dette trykket. Last inn siden på nytt."
 
 _PLAIN = {
@@ -49,8 +47,6 @@ _NOT_NOW = {
     Phase.RESTING: "Dommeren har pause. Trykk på «Fortsett» først.",
     Phase.OVER: "Spillet er slutt.",
 }
-_UNPRINTABLE = ("Cc", "Cs", "Co", "Cf")
-_JOINER = "\N{ZERO WIDTH JOINER}"  # a part of many emoji
 
 T = TypeVar("T")
 
@@ -165,10 +161,10 @@ def _rules(rules: dict[str, object]) -> list[m.SetRule]:
 def _names(offered: list[object], state: TableState) -> tuple[str, ...]:
     if len(offered) not in PLAYER_COUNTS:
         raise BadTap(f"Dere må være fra {PLAYER_COUNTS[0]} til {PLAYER_COUNTS[-1]} spillere.")
-    names = tuple(map(_name, offered))
-    given = [name.casefold() for name in names if name]
-    if len(set(given)) < len(given):
-        raise BadTap("To spillere har samme navn. Gi den ene et kallenavn.")
+    try:
+        names = checked_names(map(_text, offered))
+    except BadName as refusal:
+        raise BadTap(refusal.norwegian) from None
     for name in names:
         # One from the settings or the journal is not listened for, but must not stop the game.
         if name not in state.preferences.names and (why := unusable(name)):
@@ -176,12 +172,7 @@ def _names(offered: list[object], state: TableState) -> tuple[str, ...]:
     return names
 
 
-def _name(offered: object) -> str:
+def _text(offered: object) -> str:
     if not isinstance(offered, str):
         raise BadTap("Et navn må være tekst.")
-    name = " ".join(unicodedata.normalize("NFC", offered).split())
-    if len(name) > LONGEST_NAME:
-        raise BadTap(f"Et navn kan ha høyst {LONGEST_NAME} tegn.")
-    if any(unicodedata.category(c) in _UNPRINTABLE for c in name.replace(_JOINER, "")):
-        raise BadTap("Et av navnene har et tegn som ikke kan vises.")
-    return name
+    return offered

@@ -11,13 +11,14 @@ from companion.events import meanings as m
 from companion.events.actions import SayKind
 from companion.events.outputs import Sentence
 from companion.events.state import Phase, Preferences, TableState
+from companion.language.names import LONGEST_NAME
 from companion.language.parser import parse
 from companion.rules.cards import DECK
 from companion.rules.house import HouseRules
 from companion.view import guards, tap_readings, taps
 from companion.view.server import TableView
 from companion.view.snapshot import PublicState
-from companion.view.tap_readings import LONGEST_NAME, BadTap, LateTap
+from companion.view.tap_readings import BadTap, LateTap
 from tests.view.device import DEAL, TO_ONE_CARD, running
 from tests.view.phone import PATIENCE, Phone, hung_up
 
