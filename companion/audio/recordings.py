@@ -6,6 +6,7 @@ PyAV is imported late: it is large, and a live game does not need it.
 import io
 import logging
 import os
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -30,7 +31,6 @@ _BLOCK_S = 0.5
 _BLOCKS_AHEAD = 30  # so that the channel is chosen before its first word is passed on
 _CURE = "Give a WAV, FLAC, Ogg, MP3 or M4A recording."
 _STATE_THEIR_LENGTH = ("flac", "aiff", "mov", "matroska")  # for the others, FFmpeg may estimate it
-_TAG_BYTES = 4096  # so little after the end of a WAV is its tags
 
 
 def read_blocks(path: Path) -> Iterator[Samples]:
@@ -142,13 +142,17 @@ class _Decoder:
         while part:
             kind, length = part.format.name, part.duration
             yield from self._decoded(part, size)
-            goes_on = size - self._read_to > _TAG_BYTES if kind == "wav" else not self.is_whole
-            if not (goes_on and kind in ("wav", "ogg") and size > self._read_to > start):
+            if not (size > self._read_to > start and kind in ("wav", "ogg")):
                 return
-            if part := _opened(file, self._read_to):
-                start = self._read_to
-            elif kind == "wav" and length and (rest := _opened(file, start, to_the_end=True)):
-                # A recorder that loses its power leaves too small a length in the header.
+            after = _after_tags(file, self._read_to, size) if kind == "wav" else self._read_to
+            if after >= size or (kind == "ogg" and self.is_whole):
+                return
+            if part := _opened(file, after):
+                start = after
+                continue
+            # A recorder that loses its power leaves too small a length in the header.
+            is_more_sound = kind == "wav" and after == self._read_to
+            if is_more_sound and length and (rest := _opened(file, start, to_the_end=True)):
                 rest.seek(length)
                 yield from self._decoded(rest, size)
 
@@ -188,6 +192,16 @@ def _opened(file: BinaryIO, start: int, to_the_end: bool = False) -> "InputConta
             return container
         container.close()
     return None
+
+
+def _after_tags(file: BinaryIO, at: int, size: int) -> int:
+    """FFmpeg cannot tell the tags after a WAV's sound from more sound."""
+    file.seek(at + at % 2)
+    while tag := re.fullmatch(rb"(?!RIFF)[\w ]{4}(....)", file.read(8), re.DOTALL):
+        if (end := file.tell() + int.from_bytes(tag[1], "little")) > size:
+            break
+        at = file.seek(end + end % 2)
+    return at
 
 
 def _stated_seconds(part: "InputContainer", size: int) -> float:

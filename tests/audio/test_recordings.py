@@ -49,7 +49,7 @@ def test_a_cut_off_file_is_read_as_far_as_it_goes_with_one_note(tmp_path, caplog
         assert f"{len(cut) / 16000:.1f} s" in message
 
 
-@pytest.mark.parametrize("stated", [0, 2, 32000, 100_001, 0x7FFFF000, 0xFFFFFFFF])
+@pytest.mark.parametrize("stated", [0, 2, 32000, 100_001, 127_000, 0x7FFFF000, 0xFFFFFFFF])
 def test_a_wav_whose_header_was_never_put_right_is_read_whole(tmp_path, stated):
     path = write_tone(tmp_path / "tone.wav", 16000, 1)
     whole, data = read_whole(path), bytearray(path.read_bytes())
@@ -60,8 +60,10 @@ def test_a_wav_whose_header_was_never_put_right_is_read_whole(tmp_path, stated):
 
 def test_the_tags_after_a_wavs_sound_are_no_sound(tmp_path):
     path = write_tone(tmp_path / "tone.wav", 16000, 1)
-    path.write_bytes(path.read_bytes() + b"id3 " + (900).to_bytes(4, "little") + b"x" * 900)
+    path.write_bytes(path.read_bytes() + b"id3 " + (9000).to_bytes(4, "little") + b"x" * 9000)
     assert len(read_whole(path)) == 4 * 16000
+    path.write_bytes(path.read_bytes() * 2)
+    assert len(read_whole(path)) == 8 * 16000
 
 
 class Pipe(io.BytesIO):
@@ -114,6 +116,19 @@ def test_a_cut_off_mp3_with_a_variable_rate_gets_its_note(tmp_path, caplog):
     (tmp_path / "cut.mp3").write_bytes(data[: len(data) * 2 // 3])
     assert len(read_whole(tmp_path / "cut.mp3")) > 2.5 * 16000
     assert "cut off" in caplog.text
+
+
+@pytest.mark.parametrize("name", AS_PEOPLE_HAVE_THEM)
+def test_a_file_cut_or_damaged_anywhere_is_read_or_refused_by_name(tmp_path, name):
+    data = b"".join(encoded(*part) for part in AS_PEOPLE_HAVE_THEM[name])
+    rng, path = np.random.default_rng(0), tmp_path / "torn.wav"
+    for at in np.geomspace(10, len(data) - 1, 6).astype(int):
+        for tail in (b"", rng.bytes(300) + data[at + 300 :]):
+            path.write_bytes(data[:at] + tail)
+            try:
+                assert np.isfinite(read_whole(path)).all()
+            except BadInput as error:
+                assert "torn.wav" in str(error)
 
 
 def test_a_named_pipe_is_read(tmp_path):
