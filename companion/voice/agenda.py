@@ -22,6 +22,7 @@ class Piece:
     kind: SayKind
     t: float
     long: bool
+    alarm: bool = False  # it explains the beeps of a fault
     dropped: bool = False
     tries: int = 0
 
@@ -32,9 +33,11 @@ class Agenda:
     def __init__(self) -> None:
         self.pieces: deque[Piece] = deque()
         self._begun: float | None = None
+        self._alarmed: float | None = None
 
     def add(self, t: float, sentence: Sentence) -> None:
         kind, texts = sentence.kind, pieces(sentence.text)
+        alarms = [piece for piece in self.pieces if piece.alarm]
         if kind is SayKind.RULING:
             self._drop_earlier(t, lambda _: True)
         elif kind is SayKind.INFO:  # asked twice, it answers once
@@ -43,11 +46,16 @@ class Agenda:
             self._drop_earlier(t, lambda piece: piece.kind is not SayKind.RULING)
         long = kind is SayKind.INFO and len(sentence.text) > LONG_SENTENCE
         room = MOST_PIECES - len(self.pieces)
-        self.pieces += [Piece(text, kind, t, long) for text in texts[:room]]
+        alarm = kind is SayKind.INFO and t == self._alarmed
+        self.pieces += [Piece(text, kind, t, long, alarm) for text in texts[:room]]
+        if kind is not SayKind.INFO:  # the press that reveals a fault brings a ruling too
+            self.pieces += [Piece(p.text, p.kind, t, p.long, True) for p in alarms if p.dropped]
 
     def signal(self, t: float, signal: Signal) -> None:
         if signal is Signal.KNOCK:  # be quiet, and hear whether somebody calls
             self._drop_earlier(t, lambda piece: piece.kind is not SayKind.RULING)
+        elif signal is Signal.FAULT:
+            self._alarmed = t
         elif signal is Signal.TICK:  # the table has answered, or played on
             overtaken = (SayKind.OBJECTION, SayKind.QUESTION)
             self._drop_earlier(t, lambda piece: piece.long or piece.kind in overtaken)

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -50,8 +51,13 @@ def test_a_press_on_a_muted_speakerphone_is_told_and_kept(
 
     def play(printed):
         speeches.until("Klar")
+        room.say("spar konge")
+        printed.expect(top="spar konge")
         assert not any(line.get("signal") == "fault" for line in printed.lines)
-        wait_until(lambda: pins.press() or words.SILENT_MICROPHONE in str(printed.lines), "alarm")
+        time.sleep(3)
+        pins.press()
+        printed.expect(text=words.SILENT_MICROPHONE)
+        speeches.until("slått av")
 
     listen(TWO_PLAYERS, play)
     assert "only silence" in shown(capsys)

@@ -66,3 +66,12 @@ def test_it_stays_bounded_and_a_new_ruling_is_always_first(notices):
         assert len(agenda.pieces) <= MOST_PIECES
         if notice is RULING:
             assert agenda.next(t).text == RULING.text
+
+
+def test_a_fault_is_told_after_the_ruling_that_cut_it_off():
+    agenda = Agenda()
+    agenda.add(0, Sentence(SayKind.INFO, "Klar."))
+    agenda.signal(1, Signal.FAULT)
+    agenda.add(1, Sentence(SayKind.INFO, "Mikrofonen er helt stille."))
+    agenda.add(1.1, Sentence(SayKind.RULING, "Ingen har glemt noe."))
+    assert [p.text for p in agenda.pieces] == ["Ingen har glemt noe.", "Mikrofonen er helt stille."]
