@@ -1,10 +1,15 @@
 """The rules on which tables differ."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, Literal
 
+from companion.rules.cards import DECK, Rank
+
 RuleValue = bool | int | str
+
+UNTIL_PLAYABLE = len(DECK)  # as a draw limit: no turn can reach it
+JOBS = ("draw_two", "skip", "reverse")  # what a rank can be given to do
 
 _BOOLEANS = (True, False)
 _ONE_TO_TEN = tuple(range(1, 11))
@@ -20,6 +25,15 @@ CHOICES: dict[str, tuple[RuleValue, ...]] = {
 }
 
 
+class RankTaken(ValueError):
+    """A job for a rank that has one. `job` is None for the eight."""
+
+    def __init__(self, rule: str, rank: Rank, job: str | None) -> None:
+        reason = f"{job} is {rank} too, and no rank has two jobs" if job else "the eight twists"
+        super().__init__(f"{rule} cannot be {rank}: {reason}; use another rank")
+        self.rule, self.rank, self.job = rule, rank, job
+
+
 @dataclass(frozen=True)
 class HouseRules:
     call: Literal["either", "olsen", "ett-kort-igjen", "none"] = "either"
@@ -30,6 +44,20 @@ class HouseRules:
     out_on_eight: bool = True
     ends: Literal["last-player", "first-out"] = "last-player"
     coach: bool = False
+    draw_two: Rank | None = None
+    skip: Rank | None = None
+    reverse: Rank | None = None
+    starts: Literal["same", "next", "winner", "olsen"] = "same"
+    match: int = 0  # wins, or 0 for no match
+
+    def __post_init__(self) -> None:
+        for rule in JOBS:
+            rank = getattr(self, rule)
+            if rank is Rank.EIGHT or (rank and self.job_of(rank) != rule):
+                raise RankTaken(rule, rank, None if rank is Rank.EIGHT else self.job_of(rank))
+
+    def job_of(self, rank: Rank | None) -> str | None:
+        return next((job for job in JOBS if rank and getattr(self, job) is rank), None)
 
     def with_rule(self, name: str, value: object) -> "HouseRules":
         """Takes the value or its text. A ValueError says what is wrong and what would be right."""
@@ -44,4 +72,4 @@ class HouseRules:
         return replace(self, **change)
 
     def as_dict(self) -> dict[str, RuleValue]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: getattr(self, name) for name in CHOICES}

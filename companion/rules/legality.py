@@ -1,19 +1,20 @@
 """What is legal. A suit or rank that was not named breaks no rule."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.house import HouseRules
 
 
-class Foul(Enum):
+class Foul(StrEnum):
     MISFIT = auto()
     FIRST_ROUND_EIGHT = auto()
     SEVERAL_OF_A_RANK = auto()
     OUT_ON_EIGHT = auto()
     TOO_MANY_DRAWS = auto()
+    OWES_CARDS = auto()
 
 
 class Lead(NamedTuple):
@@ -22,6 +23,7 @@ class Lead(NamedTuple):
     suit: Suit | None  # in force
     rank: Rank | None
     first_round: bool
+    owed: int = 0  # cards, for the draw-twos that nobody has drawn for
 
 
 def follows(lead: Lead, card: Card) -> bool:
@@ -39,7 +41,10 @@ def lay_foul(
     lead: Lead, rules: HouseRules, cards: Sequence[Card], twist: Suit | None
 ) -> Foul | None:
     """The cards are of one rank, and the last is on top."""
-    if cards[0].rank is not Rank.EIGHT:
+    if lead.owed:
+        if cards[0].rank not in (None, rules.draw_two):
+            return Foul.OWES_CARDS
+    elif cards[0].rank is not Rank.EIGHT:
         if not follows(lead, cards[0]):
             return Foul.MISFIT
     elif eights_are_plain(lead, rules) and not _is_plain_eight(lead, cards, twist):
