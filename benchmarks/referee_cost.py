@@ -10,7 +10,7 @@ from benchmarks.simulated_table.game import play_evening
 from benchmarks.simulated_table.habits import TABLES
 from companion.events import meanings as m
 from companion.events.inputs import Heard, Reading
-from companion.events.records import Decided, Saved
+from companion.events.memory import Decided, Saved
 from companion.events.state import Preferences
 from companion.referee.referee import Referee
 from companion.rules.cards import Card, Rank, Suit
@@ -31,7 +31,7 @@ def endless_game(announcements: int) -> tuple[float, float]:
     played = time.process_time()
     steps = tuple(each.step for each in referee.take_records() if isinstance(each, Decided))
     assert len(steps) == announcements, "the game ended"
-    Referee(Preferences(), saved=Saved(steps))
+    Referee(Preferences(), saved=Saved(steps=steps))
     return played - began, time.process_time() - played
 
 

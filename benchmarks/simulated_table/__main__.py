@@ -33,7 +33,8 @@ FIGURES: dict[str, Figure] = {
     "False news": _a_game("false news"),
     "Rightful knocks ordered": _share("rightful, ordered", "rightful"),
     "Rightful knocks outright": _share("rightful, outright", "rightful"),
-    "Outright and wrong": _out_of("outright wrong", "outright"),
+    "Wrong name": _out_of("wrong name", "rulings"),
+    "Outright and wrong": _out_of("outright wrong", "rulings"),
     "Idle knocks ordered": _share("idle knocks, ordered", "idle knocks"),
     "Winner in the end": _share("winner right", "winners named"),
 }

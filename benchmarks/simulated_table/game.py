@@ -9,7 +9,7 @@ from benchmarks.simulated_table.device import GUEST, Device
 from benchmarks.simulated_table.habits import Habits
 from companion.events import meanings as m
 from companion.events import remarks as r
-from companion.events.actions import Say, SayKind
+from companion.events.actions import Say, SayKind, Verdict
 from companion.events.meanings import Asked, Plain
 from companion.events.state import Phase
 from companion.rules.cards import DECK, Card
@@ -27,6 +27,7 @@ class SimulatedGame:
         self.counts: Counter[str] = Counter(games=1)
         self._random, self._habits, self._cards, self._device = random, habits, cards, device
         self._out: list[int] = []
+        self._layers: dict[Card, int] = {}
         self._unpunished: set[int] = set()  # forgot the call, and are open until their next turn
 
     def play(self) -> Counter[str]:
@@ -90,6 +91,7 @@ class SimulatedGame:
     def _lay(self, player: int, laying: list[Card]) -> None:
         cards, habits = self._cards, self._habits
         twist = cards.lay(laying)
+        self._layers[laying[-1]] = player
         cards.end_turn()
         left = len(cards.hands[player])
         calls = left == 1 and not self._chance(habits.forgets_call)
@@ -128,23 +130,37 @@ class SimulatedGame:
         self._device.press()
         self._device.wait(1.0)
         said = self._listen()
-        penalties = [say.remark for say in said if isinstance(say.remark, r.Penalty)]
+        guilty = self._unpunished | ({player} if is_rightful else set())
         is_asked = any(say.kind is SayKind.QUESTION for say in said)
-        for penalty in penalties:
-            named = [who.player == player or who.laid == card for who in penalty.caught]
-            if penalty.outright:
-                earlier = self._unpunished & {who.player for who in penalty.caught}
-                right = len(earlier) + (is_rightful and any(named))
-                self.counts.update({"outright": len(named), "outright wrong": len(named) - right})
-                self._unpunished -= earlier
-                for caught in sorted(earlier):
-                    self._penalise(caught)
-            if is_rightful and not is_asked and (any(named) or not named):
-                self.counts.update({"rightful, ordered": 1, "rightful, outright": penalty.outright})
         self.counts["rightful" if is_rightful else "idle knocks"] += 1
-        self.counts["idle knocks, ordered"] += bool(penalties) and not is_rightful
+        self.counts["knocks"] += 1
+        for ruling in (say for say in said if say.verdict):
+            self._count(ruling, guilty, player if is_rightful else None, card, is_asked)
+            if ruling.verdict is Verdict.PENALTY:
+                for caught in sorted(self._unpunished & set(ruling.players)):
+                    self._unpunished.remove(caught)
+                    self._penalise(caught)
         if is_rightful:
             self._penalise(player)
+
+    def _count(
+        self, ruling: Say, guilty: set[int], culprit: int | None, card: Card, is_asked: bool
+    ) -> None:
+        """`culprit` has just laid `card`, and forgotten the call."""
+        remark, is_outright = ruling.remark, ruling.verdict is Verdict.PENALTY
+        named = remark.caught if isinstance(remark, r.Penalty) else ()
+        if isinstance(remark, r.IfOneCard | r.Safe) and remark.who:
+            named = (remark.who,)
+        seats = {who.player or self._layers.get(who.laid or card) for who in named}
+        if ruling.verdict is Verdict.SAFE:
+            guilty = {p for p, hand in self._cards.hands.items() if len(hand) == 1} - guilty
+        is_wrong = not seats <= guilty
+        self.counts.update({"rulings": 1, "wrong name": is_wrong, "outright": is_outright})
+        self.counts["outright wrong"] += is_outright and is_wrong
+        if is_outright or ruling.verdict is Verdict.CONDITIONAL:
+            self.counts["idle knocks, ordered"] += not guilty
+            if culprit and not is_asked and (culprit in seats or not seats):
+                self.counts.update({"rightful, ordered": 1, "rightful, outright": is_outright})
 
     def _penalise(self, player: int) -> None:
         for _ in range(PENALTY):
@@ -154,7 +170,7 @@ class SimulatedGame:
         said = self._device.take_said()
         for say in said:
             self.counts[say.kind] += 1
-            if isinstance(say.remark, r.IsOut):
+            if isinstance(say.remark, r.WentOut):
                 self.counts["false news"] += bool(self._cards.hands[say.remark.player])
             elif isinstance(say.remark, r.GameOver):
                 self.counts["false news"] += len(self._cards.holders) > 1

@@ -71,7 +71,8 @@ TABLES = {
     "siblings": replace(_CARELESS, speakers=Speakers.TWO_ALIKE),
     "guest": replace(_CARELESS, comments=0.1),
     "evening": replace(_CARELESS, names_the_winner=True, games=4),
-    "careful": Habits(wrong_voice=0.1, names_the_winner=True, games=5),
+    "careful": Habits(wrong_voice=0.1),
+    "careful-evening": Habits(wrong_voice=0.1, names_the_winner=True, games=5),
     "noisy": _NOISY,
     "noisy-evening": replace(_NOISY, names_the_winner=True, games=4),
 }

@@ -58,7 +58,9 @@ def listen(
         journal = stack.enter_context(Journal(state_dir))
         box.keep_faults()
         portaudio.library()
-        referee = Referee(settings.preferences, players, cards, journal.saved)
+        referee = Referee(
+            settings.preferences, players, cards, journal.saved, box.settings_are_faulty
+        )
         settings = replace(settings, preferences=referee.state.preferences)
         ear = stack.enter_context(box.ear(settings))
         inbox = box.inbox
@@ -86,7 +88,14 @@ def listen(
 
         outputs: list[Output] = [Signals(panel, loudspeaker), voice, EarOutput(ear), health]
         outputs += [view, display] if view else [display]
-        loop = Loop(referee, outputs, journal=journal, view=view, clock=inbox.clock)
+        loop = Loop(
+            referee,
+            outputs,
+            journal=journal,
+            view=view,
+            clock=inbox.clock,
+            is_pressed=inbox.is_pressed,
+        )
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()  # or a full collection would hold up the buzzer while it walks the models
@@ -132,7 +141,7 @@ class _Assembly:
         self.stack, self.inbox, self.watchdog = stack, Inbox(), Watchdog()
         self.faults = faults
         self.to_say: list[str] = []
-        self.button_is_stuck = False
+        self.button_is_stuck = self.settings_are_faulty = False
         stack.enter_context(self.inbox.stopping_on_signals())
 
     def keep_faults(self) -> None:
@@ -160,6 +169,7 @@ class _Assembly:
             return load()
         except SettingsError as error:
             self._go_on_despite(error, words.BAD_SETTINGS)
+            self.settings_are_faulty = True
             return error.fallback
 
     def ear(self, settings: Settings) -> Ear:
@@ -187,6 +197,7 @@ class _Assembly:
                 on_press=press,
                 on_long_press=lambda: self.inbox.post(Order.POWER_OFF),
                 on_stuck=lambda stuck: setattr(self, "button_is_stuck", stuck),
+                on_hold=self.inbox.hold,
             )
         except MachineFault as error:
             self.note_fault(str(error))

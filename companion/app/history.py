@@ -1,14 +1,15 @@
 """Past games and the family's tally, for `olsen history`."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
 from companion.base.errors import BadInput
-from companion.events.records import Result, tally_with
+from companion.events.results import Result, tally
 from companion.events.state import TallyRow
-from companion.journal.archive import History, PastGame, read_history
-from companion.journal.codec import write_row
+from companion.journal.archive import Archive, PastGame
+from companion.journal.folder import read_history
 from companion.journal.journal import default_state_dir
 from companion.terminal.lines import print_json, print_line
 from companion.terminal.notes import note, printable
@@ -19,20 +20,25 @@ GAMES_SHOWN = 20
 def show_history(state_dir: Path | None, as_json: bool) -> None:
     folder = state_dir or default_state_dir()
     history = _read(folder)
-    tally = tally_with((), (game.result for game in history.games))
+    rows = tally(game.result for game in history.games)
     if history.unreadable:
         note(f"{folder}: left out {history.unreadable} damaged line(s), so games may be missing.")
+    elif history.missing:
+        note(
+            f"{folder}: {history.missing} game(s) are missing from the file 'games'. "
+            "Restore it from a copy, if you have one."
+        )
     if history.too_new:
         note(f"{folder}: left out what a newer version of Olsen saved. Upgrade to see it.")
     if as_json:
-        _print_json(history.games, tally)
+        _print_json(history.games, rows)
     elif history.games:
-        _print_tables(history.games, tally)
-    elif not history.unreadable and not history.too_new:
+        _print_tables(history.games, rows)
+    elif not (history.unreadable or history.too_new or history.missing):
         print_line(f"No finished games in {printable(str(folder))} yet.")
 
 
-def _read(folder: Path) -> History:
+def _read(folder: Path) -> Archive:
     try:
         return read_history(folder)
     except OSError as error:
@@ -42,16 +48,16 @@ def _read(folder: Path) -> History:
         ) from None
 
 
-def _print_json(games: Sequence[PastGame], tally: Sequence[TallyRow]) -> None:
+def _print_json(games: Sequence[PastGame], rows: Sequence[TallyRow]) -> None:
     for game in games:
         result = game.result
         line = {"type": "game", "ended": game.ended, "players": result.players, "out": result.out}
         print_json({**line, "left": result.left, "olsen": result.olsen})
-    for row in tally:
-        print_json({"type": "tally", **write_row(row)})
+    for row in rows:
+        print_json({"type": "tally", **asdict(row)})
 
 
-def _print_tables(games: Sequence[PastGame], tally: Sequence[TallyRow]) -> None:
+def _print_tables(games: Sequence[PastGame], rows: Sequence[TallyRow]) -> None:
     shown = games[-GAMES_SHOWN:]
     which = f"The last {len(shown)} of {len(games)} games" if shown != games else "Games"
     _print_table(
@@ -62,7 +68,7 @@ def _print_tables(games: Sequence[PastGame], tally: Sequence[TallyRow]) -> None:
     _print_table(
         "Tally",
         ("Player", "Games", "Wins", "Olsen"),
-        [(row.player, str(row.games), str(row.wins), str(row.olsens)) for row in tally],
+        [(row.player, str(row.games), str(row.wins), str(row.olsens)) for row in rows],
     )
 
 

@@ -4,12 +4,13 @@ import queue
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
 from companion.app.loop import Input, Tap, TapRequest
-from companion.events.inputs import Button
+from companion.events.inputs import Button, Holding
 
 MOST_WAITING = 500  # reached only if the loop has hung
 
@@ -25,6 +26,7 @@ Message = Input | Order | Exception
 class Inbox:
     def __init__(self) -> None:
         self._queue: queue.SimpleQueue[Message] = queue.SimpleQueue()  # safe in a signal handler
+        self._presses: deque[None] = deque()  # one for each press or tap in the queue
         self.start_clock()
 
     def start_clock(self) -> None:
@@ -35,7 +37,15 @@ class Inbox:
 
     def post(self, message: Message) -> None:
         if isinstance(message, Order | Exception) or self._queue.qsize() < MOST_WAITING:
+            if isinstance(message, Button | Tap):
+                self._presses.append(None)
             self._queue.put(message)
+
+    def is_pressed(self) -> bool:
+        return bool(self._presses)
+
+    def hold(self, is_down: bool) -> None:
+        self.post(Holding(0.0, is_down))  # with no time, so that it cannot overtake hearing
 
     def press(self) -> None:
         self.post(Button(self.clock()))
@@ -45,9 +55,12 @@ class Inbox:
 
     def take(self, timeout: float) -> Message | None:
         try:
-            return self._queue.get(timeout=max(0.0, timeout))
+            message = self._queue.get(timeout=max(0.0, timeout))
         except queue.Empty:
             return None
+        if isinstance(message, Button | Tap):
+            self._presses.pop()
+        return message
 
     @contextmanager
     def stopping_on_signals(self) -> Iterator[None]:

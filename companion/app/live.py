@@ -1,5 +1,6 @@
 """The inputs of a live game, one after another, for the loop."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from companion.app.listener import Listener
 from companion.app.loop import Announcement, Input, Tap
 from companion.app.systemd import Watchdog, power_off
 from companion.base.worker import Worker
-from companion.events.inputs import Button, Clock, Event, Speech
+from companion.events.inputs import Button, Clock, Event, LongPress, Speech
 from companion.language.notices import CANNOT_POWER_OFF, POWERING_OFF
 from companion.voice.voice import Voice
 
@@ -47,6 +48,8 @@ class LiveInputs:
                     break
                 case Order.POWER_OFF:
                     self._power_off_by = self.inbox.clock() + FAREWELL_SECONDS
+                    yield from self._release(math.inf)
+                    yield LongPress(0.0)
                     yield Announcement(POWERING_OFF)
                 case Exception():
                     raise message
@@ -81,7 +84,7 @@ class LiveInputs:
         yield from self.health.news(now)
         if self._power_off_by is not None and (self.voice.quiet or now > self._power_off_by):
             self._power_off_by = None
-            if not power_off():  # every decision is on the disk by now
+            if not power_off():  # the journal is written out as the service stops
                 yield Announcement(CANNOT_POWER_OFF)
         if all(worker.busy_seconds < HUNG_SECONDS for worker in self.workers):
             self.watchdog.feed()

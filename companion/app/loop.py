@@ -1,13 +1,14 @@
 """The one loop. Live play, a recording and a transcript differ only in where events come from."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Protocol
 
 from companion.events.actions import Action, Say, SayKind, Signal, Understood
-from companion.events.inputs import Clock, Event, Heard, Reading
+from companion.events.inputs import Clock, Event, Heard, Reading, Source
 from companion.events.meanings import Plain
 from companion.events.outputs import Level, Notice, Output, Sentence
 from companion.language.notices import VIEW_OFF, view_at
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 RUN_ON_SECONDS = 5.0  # after the input ends, so that pending rulings and questions come out
 KNOCK_IS_OPEN_SECONDS = 6.0  # at most, from the knock until the ruling
+DISK_PATIENCE_SECONDS = 0.25
+_GLANCE_SECONDS = 0.001
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class TapRequest(Protocol):
     @property
     def ago(self) -> float:
         """Seconds since the finger touched."""
+
+    @property
+    def seat(self) -> int | None:
+        """Whose it is, if the page has asked."""
 
     def resolve(self) -> Reading | None:
         """Called just before it is applied, with nothing between. None is a refusal."""
@@ -67,14 +74,16 @@ class Loop:
         journal: "Journal | None" = None,
         view: View | None = None,
         clock: Callable[[], float] | None = None,
+        is_pressed: Callable[[], bool] = lambda: False,
     ) -> None:
         """Live, the referee's time is that of the sound heard so far, and `clock` is the true
-        time, with which the notices are stamped."""
+        time, with which the notices are stamped. `is_pressed`: a press or a tap is waiting."""
         self._referee = referee
         self._outputs = outputs
         self._journal = journal
         self._view = view
         self._clock = clock
+        self._is_pressed = is_pressed
         self._now = 0.0
         self._last_stamp = 0.0
         self._knocked = -math.inf
@@ -101,6 +110,10 @@ class Loop:
         return due is not None and due <= t < self._knocked + KNOCK_IS_OPEN_SECONDS
 
     def _handle(self, event: Event | Tap) -> None:
+        if self._journal:
+            for news in self._journal.take_events(self._now):
+                self._decide(news)
+            self._tell(self._remarks())
         met = -math.inf
         while (due := self._referee.deadline) is not None and met < due < event.t:
             self._decide(Clock(max(due, self._now)))
@@ -111,7 +124,9 @@ class Loop:
             return
         if reading := event.request.resolve():
             touched = event.t - event.request.ago
-            self._decide(Heard(t, touched, touched, (reading,), tapped=True))
+            self._decide(
+                Heard(t, touched, touched, (reading,), source=Source.TAP, seat=event.request.seat)
+            )
         event.request.finish()
 
     def _decide(self, event: Event) -> None:
@@ -123,27 +138,34 @@ class Loop:
         self._carry_out(self._referee.handle(event), began)
 
     def _carry_out(self, actions: Sequence[Action], began: float | None = None) -> None:
-        """The knock cannot wait for the disk. A tick must: it promises that the move is safe."""
         notices = [notice for action in actions for notice in self._notices(action)]
         if Signal.KNOCK in notices:
             self._knocked = self._now
             self._tell(filter(_is_urgent, notices), began)
             notices = list(filterfalse(_is_urgent, notices))
-        self._tell([*notices, *self._save()], began)
-
-    def _save(self) -> list[Notice]:
-        records = self._referee.take_records()
-        if self._journal is None:
-            return []
-        if records:
+        if self._journal and (records := self._referee.take_records()):
             self._journal.append(records)
-        remarks = self._journal.take_remarks()
-        return [notice for r in remarks for notice in self._notices(Say(SayKind.INFO, r))]
+            if self._clock is None:
+                self._journal.wait()
+            elif Signal.TICK in notices:
+                self._give_the_disk_a_moment(self._journal)
+        self._tell([*notices, *self._remarks()], began)
+
+    def _give_the_disk_a_moment(self, journal: "Journal") -> None:
+        """A tick means that the move is safe, unless the disk has stalled or a press has come."""
+        until = time.monotonic() + DISK_PATIENCE_SECONDS - journal.busy_seconds
+        while time.monotonic() < until and not self._is_pressed():
+            if journal.wait(_GLANCE_SECONDS):
+                return
+
+    def _remarks(self) -> list[Notice]:
+        remarks = self._journal.take_remarks() if self._journal else ()
+        return [Sentence(SayKind.INFO, sentence(remark, ())) for remark in remarks]
 
     def _notices(self, action: Action) -> list[Notice]:
         match action:
-            case Say(kind, remark):
-                return [Sentence(kind, sentence(remark, self._referee.state.preferences.names))]
+            case Say(kind, remark, names, verdict, players):
+                return [Sentence(kind, sentence(remark, names), verdict, players)]
             case Understood(reading) if Plain.ASK_CODE in reading.meanings:
                 texts = view_at(self._view.url, self._view.code) if self._view else [VIEW_OFF]
                 return [action, *(Sentence(SayKind.INFO, text) for text in texts)]

@@ -6,26 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from companion.belief import habits, hands
+from companion.belief import habits, hands, shown, tops
 from companion.belief.accounts import Account, Accounts, Branch, Explanation
 from companion.belief.chances import Chances
-from companion.belief.explanations import Explainer
+from companion.belief.explanations import Explainer, Taps
 from companion.belief.habits import ALWAYS, Floats
 from companion.belief.tops import Top
-from companion.belief.voices import Voices
+from companion.belief.voices import Voices, clearest_seat
 from companion.events import observations as o
-from companion.events.inputs import Voice
-from companion.events.observations import Evidence, Fate
+from companion.events.inputs import Source, Voice
+from companion.events.observations import Evidence
 from companion.events.position import Position
-from companion.rules.cards import Card, Rank
+from companion.rules.cards import DECK, Card
 from companion.rules.game import draws_before_a_pass
 from companion.rules.house import HouseRules
 
 _UNHEARD_TURNS = (14, 7, 3)  # the accounts kept after one, two and three in a row
 _WORTH_ANOTHER = 0.006  # the chance of so many unheard turns, for one more to be considered
 _ROOM = 3  # cards that a hand may have beyond its likeliest count and the next draws
-_CLEARLY = 3.0  # times better than from any other seat, for a voice to be one seat's alone
 _VOICES_TELL = 0.12  # the chance that they do not, below which they are gone by
+_LIKELY_ENDING = 0.6  # for the places behind a stated winner to be shown
 _FIRST_SEAT_STARTS = 0.6
 _SEATS_WERE_SWAPPED = 0.03  # between two games, without a word
 
@@ -37,12 +37,15 @@ class Belief:
     position: Position
     foul: float = 0.0  # the chance that the last move was one
     speaker: int | None = None  # the likeliest, of the last thing said
+    taps: Taps = Taps.NOT_THE_LATEST
 
     @staticmethod
-    def begin(first: o.Dealt | o.Restored, rules: HouseRules, voices: Voices | None) -> "Belief":
+    def begin(evidence: Evidence, rules: HouseRules, voices: Voices | None = None) -> "Belief":
+        first = evidence.observation
         if isinstance(first, o.Restored):
             kinds = habits.at_the_deal(())
             return _restored(first, rules, kinds, Voices.unknown(len(first.position.hands)))
+        assert isinstance(first, o.Dealt)
         seats = tuple(range(1, first.players + 1))
         card, starter = first.turned_up, first.starter or 1
         position = Position(
@@ -51,6 +54,9 @@ class Belief:
         voices = voices or Voices.unknown(first.players)
         kinds = habits.at_the_deal(first.habits)
         belief = _restored(o.Restored(position, sure=True), rules, kinds, voices)
+        belief = replace(
+            belief, taps=Taps.ALL if evidence.source is Source.TAP else Taps.NO_MOVE_YET
+        )
         if voices.counts.any():
             return replace(belief, accounts=_any_starter(belief.accounts, first).normalised())
         return belief
@@ -64,6 +70,11 @@ class Belief:
         """The chances that the position goes by."""
         return Chances(self.accounts, habits.BENEFIT_OF_THE_DOUBT)
 
+    @cached_property
+    def as_counted(self) -> Chances:
+        """The plain count: the chances if everything was said."""
+        return Chances(self.accounts, habits.by_care(1, 1e-9))
+
     @property
     def of_turn(self) -> Chances:
         """With voices to go by, the turn needs no benefit of the doubt."""
@@ -74,13 +85,24 @@ class Belief:
         return habits.named(self.chances.kinds)
 
     @property
+    def is_counted(self) -> bool:
+        """Every move has been tapped, so the position is beyond doubt."""
+        return self.taps is Taps.ALL
+
+    @property
     def seems_careful(self) -> bool:
         """Nothing has yet shown that this table leaves anything unsaid."""
-        return bool(self.leaning.kinds[habits.CAREFUL] > 0.4)
+        return self.is_counted or bool(self.leaning.kinds[habits.CAREFUL] > 0.4)
 
     @property
     def knows_voices(self) -> bool:
         return bool(self.accounts.weights.sum(1) @ self.accounts.voices.blur[:, -1] < _VOICES_TELL)
+
+    @property
+    def knows_seats(self) -> bool:
+        """Once moves go unsaid, only the voices can keep the turn and the seats together."""
+        says_all = habits.says_all(self.leaning.kinds) > 0.5
+        return says_all or self.knows_voices or self._is_tapping
 
     @property
     def voices(self) -> Voices:
@@ -101,7 +123,29 @@ class Belief:
 
     def seat_of(self, voice: Voice) -> int | None:
         """If the voice is one seat's alone."""
-        return _clearly(self.accounts.seat_fits(voice)) if voice and self.knows_voices else None
+        return self.sounds_like(voice) if self.knows_voices else None
+
+    def sounds_like(self, voice: Voice) -> int | None:
+        """The same from the first samples, before they have proved that voices tell anything."""
+        return clearest_seat(self.accounts.seat_fits(voice).tolist()) if voice else None
+
+    def chance_of_laying(self, card: Card) -> float:
+        """That the next legal lay to be heard begins with this card."""
+        alike = [
+            p
+            for one, p in self._next_cards
+            if card.suit in (None, one.suit) and one.rank is card.rank
+        ]
+        return sum(alike) / max(len(alike), 1)
+
+    @cached_property
+    def _next_cards(self) -> list[tuple[Card, float]]:
+        unsaid = 0.0 if self._is_tapping else float(self.chances.kinds @ habits.UNSAID_CARD)
+        chances = np.zeros(len(DECK))
+        for account, weight in zip(self.accounts.each, self.accounts.weights.sum(1), strict=True):
+            for more, share in enumerate((1 - unsaid, unsaid)):
+                chances += weight * share * tops.next_cards(account.top, account.unheard + more)
+        return list(zip(DECK, (chances / chances.sum()).tolist(), strict=True))
 
     def noted(self, evidence: Evidence) -> Evidence:
         """With what may be saved of its voice."""
@@ -114,25 +158,56 @@ class Belief:
     def after(self, evidence: Evidence) -> "Belief":
         match seen := evidence.observation:
             case o.Dealt():
-                return Belief.begin(seen, self.rules, None)
+                return Belief.begin(evidence, self.rules)
             case o.Restored():
                 return _restored(seen, self.rules, self.chances.kinds, self.voices)
             case o.Stopped():
-                return replace(self, position=replace(self.position, over=True, stopped=True))
+                return replace(self, position=shown.as_stopped(self.position))
             case o.WinnerIs():
                 return self._won_by(seen)
-        explained = self._with_room(seen)._explained(evidence)
+            case o.TopIs() | o.TurnIs() | o.CountIs() | o.Left():
+                return self._as_stated(evidence, shown.as_stated(self.position, seen, self.rules))
+        return self._weighed(evidence)
+
+    def _as_stated(self, evidence: Evidence, stated: Position) -> "Belief":
+        """A statement is evidence like any other, as long as that changes nothing else."""
+        for weighs in (False,) if self._is_tapping else (True, False):
+            if shown.look_alike((belief := self._weighed(evidence, weighs)).position, stated):
+                return replace(belief, position=replace(belief.position, stopped=stated.stopped))
+        return self._showing_only(stated, self.voices)
+
+    def _showing_only(self, position: Position, voices: Voices) -> "Belief":
+        restored = o.Restored(position, sure=self.is_counted)
+        return replace(_restored(restored, self.rules, self.chances.kinds, voices), taps=self.taps)
+
+    def _weighed(self, evidence: Evidence, weighs: bool = True) -> "Belief":
+        seen = evidence.observation
+        explained = self._with_room(seen)._explained(evidence, weighs)
         if explained is None:
             return self
-        accounts, explanation = explained
+        accounts, (speakers, foul) = explained
         accounts = accounts.weighed(habits.one_slip_at_most(accounts.weights.sum(0)))
-        speaker = (
-            int(explanation.speakers[1:].argmax()) + 1 if explanation.speakers[1:].any() else None
-        )
-        belief = Belief(self.rules, accounts.normalised(), self.position, explanation.foul, speaker)
-        heard = _as_heard(self.position, seen, belief)
+        speaker = int(speakers[1:].argmax()) + 1 if speakers[1:].any() else None
+        taps = self.taps.after(evidence.source) if isinstance(seen, o.Laid | o.Drew) else self.taps
+        belief = Belief(self.rules, accounts.normalised(), self.position, foul, speaker, taps)
+        layer, _ = belief.leaning.likeliest(lambda a: a.layer or None)
+        heard = shown.as_heard(self.position, seen, layer, speaker)
         voiced = belief.chances if belief.knows_voices else None
-        return replace(belief, position=belief.leaning.position(heard, self.rules, voiced))
+        position = belief.leaning.position(heard, self.rules, voiced)
+        if isinstance(seen, o.Drew) and not seen.passes and position.drawn:
+            position = replace(position, mover=position.turn)
+        is_sure = belief._is_tapping or shown.is_sure_of_the_turn(self.position, evidence, position)
+        return belief._at(replace(position, turn_is_sure=is_sure))
+
+    def _at(self, position: Position) -> "Belief":
+        belief = replace(self, position=position)
+        for name in vars(self).keys() & {"chances", "leaning"}:  # costly, and not of the position
+            vars(belief)[name] = vars(self)[name]
+        return belief
+
+    @property
+    def _is_tapping(self) -> bool:
+        return self.taps in (Taps.ALL, Taps.THE_LATEST)
 
     def showing(self, position: Position) -> "Belief":
         """A saved game shows what it did, even if it would be weighed otherwise today."""
@@ -155,7 +230,7 @@ class Belief:
         accounts = self.accounts.with_room_for(max(self.position.hands) + said + unsaid)
         return self if accounts is self.accounts else replace(self, accounts=accounts)
 
-    def _explained(self, evidence: Evidence) -> tuple[Accounts, Explanation] | None:
+    def _explained(self, evidence: Evidence, weighs: bool) -> tuple[Accounts, Explanation] | None:
         seen, now, ways = evidence.observation, self.accounts, self._explainer(evidence.observation)
 
         def by(
@@ -163,13 +238,17 @@ class Belief:
         ) -> tuple[Accounts, Explanation] | None:
             return accounts.branched(explain, evidence.voice, evidence.by_seat)
 
+        is_exact, drawable = evidence.source.is_exact, self.position.drawable
         match seen:
             case o.Laid():
-                return by(self._before_a_move(ways), ways.laid(seen))
+                lays = ways.laid_exactly(seen, self.taps) if is_exact else ways.laid(seen)
+                return by(self._before_a_move(ways, evidence.seat), lays)
             case o.Drew():
-                return by(self._before_a_move(ways), ways.drew(seen))
+                draws = ways.drew(seen, is_exact, drawable)
+                return by(self._before_a_move(ways, evidence.seat), draws)
             case o.Mumbled():
-                parts = [by(now, lambda a: ways.mumbled(a, seen))] if seen.maybe_move else []
+                may_be_a_move = seen.maybe_move and not self._is_tapping
+                parts = [by(now, lambda a: ways.mumbled(a, seen))] if may_be_a_move else []
                 parts += [by(self._before_a_move(ways), ways.mumbled_move)] if parts else []
                 now = Accounts.joined([part[0] for part in parts if part] or [now])
                 return _merged(now.changed(hands.MUFFLE) if seen.maybe_call else now)
@@ -185,7 +264,7 @@ class Belief:
                 exposed = self._maybe_exposed
                 return by(self._before_a_word(ways), lambda a: ways.knocked(a, seen, exposed))
             case o.Penalised(certain, spared):
-                cards = self.rules.knock_penalty
+                cards = min(self.rules.knock_penalty, drawable // max(len(certain), 1))
                 now = now.changed(hands.certain_penalty(cards), certain) if certain else now
                 liable = [p for p in self.position.seats if p not in spared]
                 return now.changed(hands.penalty(cards), liable).branched(
@@ -202,14 +281,15 @@ class Belief:
             case o.NotConfirmed():
                 return by(now, lambda a: ways.not_confirmed(a, seen))
             case o.TopIs():
-                return by(self._before_a_word(ways), ways.top_is(seen))
+                return by(self._before_a_word(ways) if weighs else now, ways.top_is(seen, weighs))
             case o.SuitIs():
                 return by(now, ways.suit_is(seen))
             case o.TurnIs(player):
-                return by(self._before_a_word(ways), lambda a: ways.turn_is(a, player))
-            case o.CountIs(player, count):
-                now = self._before_a_word(ways) if count == 0 else now
-                return by(now, lambda a: ways.count_is(a, player, count))
+                now = self._before_a_word(ways) if weighs else now
+                return by(now, lambda a: ways.turn_is(a, player, weighs))
+            case o.CountIs(_, count):
+                now = self._before_a_word(ways) if count == 0 and weighs else now
+                return by(now, lambda a: ways.count_is(a, seen, weighs))
             case o.Left(player):
                 return by(now, lambda a: ways.left(a, player))
         raise TypeError(f"no explanation for {seen!r}")
@@ -223,16 +303,20 @@ class Belief:
         owed = tuple(draws_before_a_pass(n, stock, discards, self.rules) for n in drawn)
         return Explainer(len(self.position.hands), self.rules, owed)
 
-    def _before_a_move(self, ways: Explainer) -> Accounts:
+    def _before_a_move(self, ways: Explainer, seat: int | None = None) -> Accounts:
         now = self.accounts
         if self.position.over and (revived := now.branched(ways.revived)):
             now = revived[0].normalised()
+        if seat and (seated := now.branched(lambda a: ways.moved_by(a, seat))):
+            return seated[0].normalised().settled()
         return Accounts.joined(
             [settled for _, settled in _with_unheard_turns(now, ways, _UNHEARD_TURNS)]
         )
 
     def _before_a_word(self, ways: Explainer) -> Accounts:
         """A call, a knock or "ferdig" may be about a card that went unheard."""
+        if self._is_tapping:
+            return self.accounts
         return Accounts.joined(
             [fresh for fresh, _ in _with_unheard_turns(self.accounts, ways, _UNHEARD_TURNS[:2])]
         )
@@ -240,7 +324,7 @@ class Belief:
     def _voiced(self, evidence: Evidence) -> int | None:
         if evidence.voice or not evidence.by_seat:
             return self.seat_of(evidence.voice)
-        return _clearly(np.array(evidence.by_seat))
+        return clearest_seat(evidence.by_seat)
 
     @property
     def _maybe_exposed(self) -> list[int]:
@@ -249,36 +333,27 @@ class Belief:
 
     def _won_by(self, seen: o.WinnerIs) -> "Belief":
         """The other places stand only as far as they are likely, given this winner."""
-        winner, shown = seen.player, self.position
-        accounts = self._before_a_word(self._explainer(seen))
-        agreeing = accounts.weighed(
-            np.array(
-                [
-                    [a.out[:1] == (winner,) and (1 if a.over or not seen.ends else 0.05)]
-                    for a in accounts.each
-                ]
-            )
-        )
-        if agreeing.weights.sum() > 1e-3 and (merged := _merged(agreeing)):
-            belief = Belief(self.rules, merged[0].normalised(), shown)
-            belief = belief.after(Evidence(o.CountIs(winner, 0)))
-            ending, chance = belief.leaning.likeliest(lambda a: a.out if a.over else None)
-            if not seen.ends:
+        winner, position = seen.player, self.position
+        if not seen.ends and position.out[:1] in ((), (winner,)) and winner not in position.left:
+            belief = self.after(Evidence(o.CountIs(winner, 0)))
+            if belief.position.winner_is_sure:
                 return belief
-            out, voices = ending if ending and chance > 0.6 else (winner,), belief.voices
-        else:  # whoever was thought to have won sits somewhere else, or did not go out
-            others = tuple(p for p in shown.out if p != winner)
-            out = (winner, *others) if winner in shown.out else (winner,)
-            belief, voices = self, self.voices.forgotten()
-        left = tuple(p for p in shown.left if p != winner)
-        counts = tuple(
-            0 if p in out + left else max(n, 1) for p, n in enumerate(belief.position.hands, 1)
-        )
-        position = replace(
-            belief.position, hands=counts, out=out, left=left, over=seen.ends, stopped=False
-        )
-        belief = _restored(o.Restored(position), self.rules, self.chances.kinds, voices)
-        return belief if seen.ends else belief.after(Evidence(o.CountIs(winner, 0)))
+        stated = (winner, *(p for p in position.out if p != winner and winner in position.out))
+        accounts = self._before_a_word(self._explainer(seen))
+        fits = [[a.out[:1] == (winner,) and (1 if a.over else 0.05)] for a in accounts.each]
+        agreeing = accounts.weighed(np.array(fits))
+        voices = self.voices
+        if agreeing.weights.sum() > 1e-3 and (merged := _merged(agreeing)):
+            belief = Belief(self.rules, merged[0].normalised(), position)
+            ending, chance = belief.leaning.likeliest(lambda a: a.out if a.over else None)
+            if seen.ends and winner not in position.out and ending and chance > _LIKELY_ENDING:
+                stated = ending
+            elif seen.ends and position.out[:1] == (winner,) and not position.over:
+                stated = ending if ending and chance > _LIKELY_ENDING else stated
+            voices = belief.voices
+        elif position.out and not self.is_counted:
+            voices = voices.forgotten()  # whoever was thought to have won may sit somewhere else
+        return self._showing_only(shown.as_won(position, stated, seen.ends, self.rules), voices)
 
 
 def _restored(saved: o.Restored, rules: HouseRules, kinds: Floats, voices: Voices) -> Belief:
@@ -330,40 +405,3 @@ def _with_unheard_turns(
 
 def _merged(accounts: Accounts) -> tuple[Accounts, Explanation] | None:
     return accounts.branched(lambda a: [Branch(a, ALWAYS)])
-
-
-def _clearly(fits: Floats) -> int | None:
-    second, best = np.sort(fits)[-2:]
-    return int(fits.argmax()) + 1 if best > _CLEARLY * second else None
-
-
-def _as_heard(position: Position, seen: o.Observation, after: Belief) -> Position:
-    """The parts of the position that are a record of what was said, and not an estimate."""
-    match seen:
-        case o.Laid(fate=Fate.TAKEN_BACK) | o.Drew(fate=Fate.TAKEN_BACK):
-            return position
-        case o.Laid(cards, suit, twisted):
-            layer, _ = after.leaning.likeliest(lambda a: a.layer or None)
-            pile = (*position.pile, *cards)
-            return replace(
-                position,
-                pile=pile,
-                suit=suit,
-                twisted=twisted,
-                just_laid=True,
-                layer=layer,
-                mover=layer,
-            )
-        case o.Drew():
-            return replace(position, just_laid=False, mover=after.speaker)
-        case o.TopIs(card, suit, twisted):
-            pile, just_laid = (*position.pile[:-1], card), position.just_laid or suit is None
-            return replace(position, pile=pile, suit=suit, twisted=twisted, just_laid=just_laid)
-        case o.SuitIs(suit):
-            top = position.top
-            top = Card(suit, top.rank) if top.suit is None and top.rank is not Rank.EIGHT else top
-            twisted = position.twisted or suit is not top.suit
-            return replace(position, pile=(*position.pile[:-1], top), suit=suit, twisted=twisted)
-        case o.TurnIs():
-            return replace(position, just_laid=position.just_laid and position.suit is None)
-    return position

@@ -22,8 +22,9 @@ T = TypeVar("T", bound=Hashable)
 _OUT_ON_A_SIGN = 0.35  # "ferdig", or the card that was called for
 _OUT_BY_SILENCE = 0.8
 _STILL_OUT = 0.3
-# Its share of the accounts that are over, for a result to be shown. Without voices few get far.
-_ONE_RESULT, _ONE_RESULT_WITHOUT_VOICES = 0.7, 0.4
+# Its share of the accounts that are over, for a result to be shown, and not asked for.
+_ONE_RESULT, _ONE_RESULT_WITHOUT_VOICES = 0.7, 0.85
+_SURE_WINNER = 0.8
 _NEW_TOP = 0.8
 
 _EVERY_STATE = np.eye(hands.STATES)
@@ -56,6 +57,11 @@ class Chances:
         """By seat and state."""
         return np.asarray(self._hands_by_account.sum(0))
 
+    @cached_property
+    def sizes(self) -> Floats:
+        """By seat and number of cards."""
+        return np.asarray(self.hands @ _BY_SIZE)
+
     def of(self, holds: Callable[[Account], object]) -> float:
         return sum(chance for account, chance in self._each if holds(account))
 
@@ -78,7 +84,7 @@ class Chances:
         return dict(enumerate((chances * is_layer).sum(0).tolist(), 1))
 
     def of_counts(self, counts: tuple[int, ...]) -> Floats:
-        return np.asarray((self.hands @ _BY_SIZE)[range(len(counts)), counts])
+        return np.asarray(self.sizes[range(len(counts)), counts])
 
     def position(self, before: Position, rules: HouseRules, voiced: "Chances | None") -> Position:
         """`before` gives the pile as heard, and who has been shown as out. `voiced` are the
@@ -87,9 +93,10 @@ class Chances:
         of_turn, agreement = (voiced, _ONE_RESULT) if voiced else (self, _ONE_RESULT_WITHOUT_VOICES)
         out, over = of_turn._out(before, left, rules, agreement)
         gone = out + left
-        sizes = self.hands @ _BY_SIZE[:, 1:]
-        sizes[:, 0] += self.hands @ _BY_SIZE[:, 0]  # a hand keeps one card until its holder is out
+        sizes = self.sizes[:, 1:].copy()
+        sizes[:, 0] += self.sizes[:, 0]  # a hand keeps one card until its holder is out
         counts = tuple(0 if p in gone else int(sizes[p - 1].argmax()) + 1 for p in before.seats)
+        counts = _within_the_deck(counts)
         turn, _ = of_turn.likeliest(lambda a: None if a.over or a.turn in gone else a.turn)
         turn = turn or self.likeliest(lambda a: a.turn)[0] or before.turn
         turn = next_player(turn, len(counts), gone) if turn in gone else turn
@@ -107,11 +114,12 @@ class Chances:
             turn=turn,
             drawn=drawn or 0,
             waiting=waiting or (),
-            called=self._probably(counts, hands.CALLED),
+            called=self._probably(counts, *hands.HAS_CALLED),
             exposed=self._probably(counts, *hands.EXPOSED, hands.MUFFLED),
             out=out,
             left=left,
             over=over,
+            winner_is_sure=not out or of_turn.of(lambda a: a.out[:1] == out[:1]) > _SURE_WINNER,
         )
 
     def _probably(self, counts: tuple[int, ...], *states: int) -> tuple[int, ...]:
@@ -150,3 +158,11 @@ class Chances:
 
     def _place(self, player: int) -> float:
         return sum(chance * a.out.index(player) for a, chance in self._each if player in a.out)
+
+
+def _within_the_deck(counts: tuple[int, ...]) -> tuple[int, ...]:
+    """Each count is the likeliest on its own, so together they can be too many."""
+    fewer = list(counts)
+    while sum(fewer) >= len(DECK):
+        fewer[fewer.index(max(fewer))] -= 1
+    return tuple(fewer)

@@ -1,6 +1,7 @@
 """The ways in which one account can explain each observation."""
 
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from functools import cache, lru_cache, partial
 
 from companion.belief import habits, hands, tops
@@ -8,6 +9,7 @@ from companion.belief.accounts import Account, Branch
 from companion.belief.habits import ALWAYS, SLIP, Floats, by_care
 from companion.belief.tops import Top
 from companion.events import observations as o
+from companion.events.inputs import Source
 from companion.events.observations import Fate
 from companion.rules.cards import DECK, Card, Rank
 from companion.rules.game import is_over, next_player
@@ -25,8 +27,8 @@ _ODDS: dict[Fate, tuple[Floats, Floats, Floats]] = {
     Fate.TAKEN_BACK: (ALWAYS, by_care(0, 0.6), by_care(0, 0.6)),
     Fate.INSISTED: (0 * ALWAYS, ALWAYS, by_care(3, 1)),
     Fate.PLAYED_ON: (by_care(0, 0.5), ALWAYS, by_care(3, 1)),
-    Fate.TAPPED: (0 * ALWAYS, ALWAYS, ALWAYS),
 }
+_EXACT = (0 * ALWAYS, ALWAYS, ALWAYS)
 _STANDS = SLIP + _MISHEARD  # a card that does not fit, and is let lie
 _MAY_BE_TALK = (Fate.UNOPPOSED, Fate.EXCUSED, Fate.TAKEN_BACK)
 _WRONG_TOP = by_care(0.05, 0.02)
@@ -34,11 +36,26 @@ _SAID_CARD, _SAID_PASS = 1 - habits.UNSAID_CARD, 1 - habits.UNSAID_PASS
 _STRAY_CALL = by_care(2e-6, 1e-5 + 0.02 * habits.INVENTED)
 _STRAY_OUT = by_care(1e-3, 3e-4 + 0.1 * habits.INVENTED)
 _IDLE_KNOCK = by_care(0.03, 0.012)
+_AMISS = 1e-4 * ALWAYS  # an account that had the turn elsewhere than the page showed
 _ABANDONED = 0.005  # against a game that is over
 _LULL_IN_PLAY = 0.025  # the same
 
 
 Explain = Callable[[Account], Iterator[Branch]]
+
+
+class Taps(Enum):
+    """Which of a game's moves have been tapped. Nothing goes unsaid between two taps."""
+
+    NO_MOVE_YET = auto()
+    ALL = auto()
+    THE_LATEST = auto()
+    NOT_THE_LATEST = auto()
+
+    def after(self, source: Source) -> "Taps":
+        if source is not Source.TAP:
+            return Taps.NOT_THE_LATEST
+        return Taps.ALL if self in (Taps.NO_MOVE_YET, Taps.ALL) else Taps.THE_LATEST
 
 
 class Explainer:
@@ -57,6 +74,27 @@ class Explainer:
             yield Branch(a, ALWAYS)
         elif a.out:
             yield Branch(self._brought_back(a, a.out[-1]), 0.01 * SLIP, a.out[-1], hands.BRING_BACK)
+
+    def moved_by(self, a: Account, seat: int) -> Iterator[Branch]:
+        """The coming move is known to be this seat's."""
+        if not a.over and seat not in a.out + a.left:
+            yield Branch(a, ALWAYS) if a.turn == seat else Branch(self._given_turn(a, seat), _AMISS)
+
+    def laid_exactly(self, seen: o.Laid, before: Taps) -> Explain:
+        top, count = Top(seen.cards[-1], seen.suit, seen.twisted), len(seen.cards)
+
+        def explain(a: Account) -> Iterator[Branch]:
+            drawn = min(a.drawn, self.rules.draw_limit) if before is Taps.NOT_THE_LATEST else None
+            for out in (False, True):
+                if before in (Taps.NO_MOVE_YET, Taps.ALL):
+                    change = hands.counted_lay(count, seen.call, out, self.rules)
+                elif out and seen.call:
+                    continue
+                else:
+                    change = self._lays(count, drawn, None if out else seen.call, out)
+                yield Branch(self._laid(a, top, 0, out), ALWAYS, a.turn, change, a.turn)
+
+        return explain
 
     def laid(self, seen: o.Laid) -> Explain:
         taken_back, legal, stood = _ODDS[seen.fate]
@@ -85,14 +123,15 @@ class Explainer:
 
         return explain
 
-    def drew(self, seen: o.Drew) -> Explain:
-        taken_back, legal, stood = _ODDS[seen.fate]
+    def drew(self, seen: o.Drew, is_exact: bool, drawable: int) -> Explain:
+        taken_back, legal, stood = _EXACT if is_exact else _ODDS[seen.fate]
+        cards = min(seen.count, drawable)
         invented, foul = 0.1 * habits.INVENTED + by_care(0, 2e-4), 0.2 * taken_back * _FOULS
         said = _SAID_PASS if seen.passes else ALWAYS
         within, beyond = legal * said, stood * SLIP * said
 
         def explain(a: Account) -> Iterator[Branch]:
-            if seen.fate in _MAY_BE_TALK and not a.unheard:
+            if seen.fate in _MAY_BE_TALK and not a.unheard and not is_exact:
                 yield Branch(a, invented)
             if a.over:
                 return
@@ -102,10 +141,10 @@ class Explainer:
             if is_a_foul or seen.fate is Fate.TAKEN_BACK:
                 yield Branch(a, foul, speaker=a.turn, foul=True)
             if seen.passes:
-                change = hands.pass_turn(seen.count, self._owed(drawn), min(a.drawn, 1))
+                change = hands.pass_turn(cards, self._owed(drawn), min(a.drawn, 1))
                 yield Branch(self._passed(a), odds, a.turn, change, a.turn)
             else:
-                change = hands.draw(seen.count, min(a.drawn, 1))
+                change = hands.draw(cards, min(a.drawn, 1))
                 yield Branch(self._drawing(a, seen.count), odds, a.turn, change, a.turn)
 
         return explain
@@ -164,7 +203,7 @@ class Explainer:
     def lull(self, a: Account) -> Iterator[Branch]:
         yield Branch(a, ALWAYS * (1 if a.over else _LULL_IN_PLAY))
 
-    def top_is(self, seen: o.TopIs) -> Explain:
+    def top_is(self, seen: o.TopIs, weighs: bool) -> Explain:
         """Either the last card was misheard, or a later one went unheard."""
         top = Top(seen.card, seen.suit, seen.twisted)
 
@@ -172,7 +211,8 @@ class Explainer:
             chance = float(a.top.card == seen.card)
             if a.unheard:
                 chance = tops.chance(a.top, a.unheard - 1, seen.card, ())
-            yield Branch(a._replace(top=top, unheard=0), chance + _WRONG_TOP * _ANY_CARD)
+            odds = chance + _WRONG_TOP * _ANY_CARD if weighs else ALWAYS
+            yield Branch(a._replace(top=top, unheard=0), odds)
 
         return explain
 
@@ -186,27 +226,29 @@ class Explainer:
 
         return lambda a: iter([Branch(a._replace(top=named(a.top)), ALWAYS)])
 
-    def turn_is(self, a: Account, player: int) -> Iterator[Branch]:
+    def turn_is(self, a: Account, player: int, weighs: bool) -> Iterator[Branch]:
         if player in a.out:
             back = self._brought_back(a, player)._replace(turn=player, drawn=0)
-            yield Branch(back, 0.1 * SLIP, player, hands.BRING_BACK)
+            yield Branch(back, 0.1 * SLIP if weighs else ALWAYS, player, hands.BRING_BACK)
         elif a.turn == player and not a.over:
             yield Branch(a, ALWAYS)
         elif not a.over:
-            yield Branch(self._given_turn(a, player), SLIP.clip(0.002))
+            yield Branch(self._given_turn(a, player), SLIP.clip(0.002) if weighs else ALWAYS)
 
-    def count_is(self, a: Account, player: int, count: int | None) -> Iterator[Branch]:
+    def count_is(self, a: Account, seen: o.CountIs, weighs: bool) -> Iterator[Branch]:
+        player, count = seen.player, seen.count
         is_in = player not in a.out and player not in a.left
         if count == 0:
             gone = self._gone(a, player) if is_in else a
-            yield Branch(gone, ALWAYS, player, hands.state(hands.GONE))
+            yield Branch(gone, ALWAYS, player, hands.state(hands.GONE, weighs))
         elif count is None and is_in:
             yield Branch(a, ALWAYS)
         elif count is None:
-            yield Branch(self._brought_back(a, player), SLIP, player, hands.BRING_BACK)
+            back = self._brought_back(a, player)
+            yield Branch(back, SLIP if weighs else ALWAYS, player, hands.BRING_BACK)
         else:
             back = a if is_in else self._brought_back(a, player)
-            yield Branch(back, ALWAYS, player, hands.state(hands.state_of(count)))
+            yield Branch(back, ALWAYS, player, hands.state(hands.state_of(count), weighs))
 
     def left(self, a: Account, player: int) -> Iterator[Branch]:
         others = tuple(p for p in a.out if p != player)
@@ -226,14 +268,17 @@ class Explainer:
         """A `count` of 0 is any number of cards, unheard."""
         seat, drawn = a.turn, min(a.drawn, self.rules.draw_limit)
         unheard = 0 if count else min(a.unheard + 1, tops.MOST_UNHEARD)
-        turn, waiting = _next_turn(seat, self.players, a.out + a.left, a.waiting)
-        after = Account(turn, top, waiting, 0, seat, a.out, a.left, False, a.anchor, unheard)
-        yield Branch(after, odds, seat, self._lays(count, drawn, call, False), speaker)
+        stays = self._laid(a, top, unheard, False)
+        yield Branch(stays, odds, seat, self._lays(count, drawn, call, False), speaker)
         if not call:
-            out = (*a.out, seat)
-            over = is_over(self.players, out, a.left, self.rules)
-            after = Account(turn, top, waiting, 0, seat, out, a.left, over, a.anchor, unheard)
-            yield Branch(after, odds, seat, self._lays(count, drawn, None, True), speaker)
+            goes_out = self._laid(a, top, unheard, True)
+            yield Branch(goes_out, odds, seat, self._lays(count, drawn, None, True), speaker)
+
+    def _laid(self, a: Account, top: Top, unheard: int, goes_out: bool) -> Account:
+        turn, waiting = _next_turn(a.turn, self.players, a.out + a.left, a.waiting)
+        out = (*a.out, a.turn) if goes_out else a.out
+        over = goes_out and is_over(self.players, out, a.left, self.rules)
+        return Account(turn, top, waiting, 0, a.turn, out, a.left, over, a.anchor, unheard)
 
     def _owed(self, drawn: int) -> int:
         return self.owed[drawn] if drawn < len(self.owed) else 0

@@ -53,7 +53,7 @@ SAYS_ALL = UNSAID_CARD == 0
 ALWAYS: Floats = np.ones(len(KINDS))
 
 # What is shown leans to the account in which everything was said, until the table has shown
-# itself careless. Rulings go by the chances as they are.
+# itself careless.
 BENEFIT_OF_THE_DOUBT: Floats = np.where(SAYS_ALL, 8.0, 1.0)
 _ONE_SLIP = SLIP[PLAIN_COUNT] / SLIP[CAREFUL]  # what the plain count gains by a contradiction
 _MAY_HAVE_CHANGED = 0.02  # between two games

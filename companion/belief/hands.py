@@ -27,11 +27,13 @@ Change = NDArray[np.float32]
     OPEN,  # and play has gone on
     MUFFLED,  # open, unless some unclear speech was the call
     CALLED,
+    CALLED_AGAINST_THE_COUNT,  # on its own, from a count of several more: no win may rest on it
     SAFE,  # one card, with nothing to knock for
-) = range(10)
-SIZE = np.array([0] * 5 + [1] * 5 + list(range(2, LARGEST_HAND + 1)))
+) = range(11)
+SIZE = np.array([0] * 5 + [1] * 6 + list(range(2, LARGEST_HAND + 1)))
 STATES = len(SIZE)
 EXPOSED = [JUST_OPEN, OPEN]
+HAS_CALLED = [CALLED, CALLED_AGAINST_THE_COUNT]
 PLAINLY_OUT = [GONE, EMPTIED_AS_CALLED, EMPTY_AS_CALLED]
 
 _DRAWN_CARD_FITS = 0.33
@@ -104,10 +106,8 @@ def _chance_of_laying(count: int) -> Floats:
 def _staying_in(count: int, call: bool | None, calls: bool) -> Floats:
     """`call` is None where the announcement went unheard."""
     rest = SIZE - count
-    one, several = (
-        1.0 * (rest == 1),
-        _SAME[[state_of(max(n, 0)) for n in rest]] * (rest > 1)[:, None],
-    )
+    one = 1.0 * (rest == 1)
+    several = _SAME[[state_of(max(n, 0)) for n in rest]] * (rest > 1)[:, None]
     if call:
         return _to(CALLED, _CALLS_IN_ONE_BREATH * (one + _slip(rest - 1)))
     one = one + _STAYS_IN * _slip(rest - 1) * (rest < 1)
@@ -126,8 +126,8 @@ def _going_out(count: int) -> Floats:
 
 
 @lru_cache(maxsize=96)
-def lay(count: int, drawn: int, call: bool | None, out: bool, rules: HouseRules) -> Change:
-    """A `count` of 0 is any number of cards, unheard."""
+def lay(count: int, drawn: int | None, call: bool | None, out: bool, rules: HouseRules) -> Change:
+    """A `count` of 0 is any number of cards, unheard. With `drawn` None, no draw went unsaid."""
     counts = [count] if count else [1, 2, 3][: 3 if rules.several_of_a_rank else 1]
     after = sum(
         _chance_of_laying(n)[:, None]
@@ -135,7 +135,19 @@ def lay(count: int, drawn: int, call: bool | None, out: bool, rules: HouseRules)
         for n in counts
     )
     holds = np.where(np.arange(len(habits.KINDS)) == habits.PLAIN_COUNT, _PLAIN_COUNT_HOLDS, 1)
-    return _change(_each(holds) * (_before_laying(drawn, rules.draw_limit) @ after))
+    before = _grown(0) if drawn is None else _before_laying(drawn, rules.draw_limit)
+    return _change(_each(holds) * (before @ after))
+
+
+@lru_cache(maxsize=32)
+def counted_lay(count: int, call: bool, out: bool, rules: HouseRules) -> Change:
+    """From a count that is beyond doubt, which not even a call can change."""
+    rest = SIZE - count
+    if out:
+        return _change(_to(GONE, 1.0 * (rest <= 0)))
+    one = CALLED if call else SAFE if rules.call == "none" else JUST_OPEN
+    after = [one if left == 1 else state_of(max(left, 0)) for left in rest]
+    return _change(_SAME[after] * (rest > 0)[:, None])
 
 
 def _draw(count: int, drawn: int) -> Floats:
@@ -201,7 +213,7 @@ _CAUSE = 0.55 * _only(JUST_OPEN) + 0.2 * _only(MUFFLED) + 0.06 * _only(OPEN)
 KNOCK_WITH_CAUSE = _change(
     _to(OPEN, _CAUSE * (1 - _only(MUFFLED))) + _to(MUFFLED, _CAUSE * _only(MUFFLED))
 )
-KNOCK_ON_A_SMALL_HAND = _change(np.diag(0.12 * ((SIZE == 2) + _only(CALLED, SAFE))))
+KNOCK_ON_A_SMALL_HAND = _change(np.diag(0.12 * ((SIZE == 2) + _only(*HAS_CALLED, SAFE))))
 
 
 @cache
@@ -210,14 +222,18 @@ def call(laid_last: bool, by_its_voice: bool) -> Change:
     again = 0.01 * _only(CALLED) + 0.05 * _only(SAFE)
     belongs = by_care(5, 0.3) if by_its_voice else 0.2 * laid_last * habits.ALWAYS
     miscounted = belongs[:, None] * _slip(SIZE - 1) * _HOLDS_CARDS
-    return _change(_to(CALLED, _TO_A_CALL + again + miscounted))
+    against = miscounted * (SIZE > 2) + 0.01 * _only(CALLED_AGAINST_THE_COUNT)
+    return _change(
+        _to(CALLED, _TO_A_CALL + again + miscounted * (SIZE <= 2))
+        + _to(CALLED_AGAINST_THE_COUNT, against)
+    )
 
 
 @lru_cache(maxsize=8)
-def state(after: int) -> Change:
+def state(after: int, weighs: bool = True) -> Change:
     """The table's word, which is likelier the nearer the count is."""
     distance = SIZE - SIZE[after]
-    matrix = _to(after, _slip(distance) + (distance == 0))
+    matrix = _to(after, _slip(distance) + (distance == 0) if weighs else np.ones(STATES))
     if after == SAFE:  # one card, and what was said of it still holds
         matrix = np.where((distance == 0)[:, None], _SAME, matrix)
     return _change(matrix)

@@ -45,10 +45,16 @@ _UNHEARD_LAY = _NEXT @ (_CHANGES_SUIT * _OF_ITS_RANK + (1 - _CHANGES_SUIT) * np.
 def chance(top: Top, unheard: int, card: Card, rivals: Rivals) -> float:
     """That a legal lay began with this card, or with one that sounds like it, after so many
     lays that went unheard."""
+    return float(next_cards(top, unheard) @ _either(card, rivals))
+
+
+@lru_cache(maxsize=128)
+def next_cards(top: Top, unheard: int) -> Floats:
+    """By card of the deck, the chance that the next legal lay begins with it."""
     lying = _either(Card(top.suit, top.card.rank), top.rivals)
     for _ in range(unheard):
         lying = lying @ _UNHEARD_LAY
-    return float(lying @ _NEXT @ _either(card, rivals))
+    return np.asarray(lying @ _NEXT)
 
 
 @lru_cache(maxsize=128)

@@ -13,6 +13,7 @@ from companion.events.inputs import Voice
 _BLUR = np.array([0.03, 0.15, 0.4, 0.99])
 _BLUR_PRIOR = np.array([0.35, 0.35, 0.15, 0.15])
 _ANOTHER_LABEL = 0.4  # against a seat's count so far, that it gets one that it has not had
+_CLEARLY = 3.0  # times better than from any other seat, for a voice to be one seat's alone
 _MOST_LABELS = 24
 _KEPT_FOR_THE_NEXT_GAME = 8.0  # utterances from each seat
 
@@ -96,3 +97,17 @@ class Voices:
         heard = dict(voice)
         chances = np.array([heard.get(label, 0.0) for label in self.labels]).clip(0, 1)
         return np.asarray(chances / max(chances.sum(), 1))
+
+
+def clearest_seat(fits: Sequence[float]) -> int | None:
+    """The seat that a voice fits far better than any other."""
+    if not fits:
+        return None
+    second, best = sorted(fits)[-2:]
+    return fits.index(best) + 1 if best > _CLEARLY * second else None
+
+
+def differ(one: Voice, other: Voice) -> bool:
+    """Both are known, and they share no label to speak of."""
+    shared = sum(min(chance, dict(other).get(label, 0)) for label, chance in one)
+    return bool(one and other) and shared < 0.1

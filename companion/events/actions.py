@@ -22,6 +22,13 @@ class SayKind(StrEnum):
     INFO = "info"
 
 
+class Verdict(StrEnum):
+    PENALTY = "penalty"
+    CONDITIONAL = "conditional"
+    SAFE = "safe"
+    NONE = "none"
+
+
 class Remark:
     """Base of the things the referee can say. `language.sentences` puts them into words."""
 
@@ -30,6 +37,9 @@ class Remark:
 class Say:
     kind: SayKind
     remark: Remark
+    names: tuple[str, ...] = ()  # by seat, as they were when it was said
+    verdict: Verdict | None = None  # of a ruling
+    players: tuple[int, ...] = ()  # the seats that a ruling names
 
 
 @dataclass(frozen=True)

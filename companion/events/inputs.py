@@ -4,12 +4,26 @@
 """
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from companion.events.meanings import Meaning, answers
+from companion.events.results import Result
 
 # Who seems to be speaking: (label, chance), the likeliest first, and empty when nothing is known.
 # A label stands for a voice and not for a seat, and one person may go under several.
 Voice = tuple[tuple[str, float], ...]
+# The metadata of a field that the journal must never hold.
+UNSAVED = {"unsaved": True}
+
+
+class Source(StrEnum):
+    SPEECH = "speech"  # spoken or typed
+    TAP = "tap"  # on the table view, or the button
+
+    @property
+    def is_exact(self) -> bool:
+        """It was neither misheard nor table talk."""
+        return self is not Source.SPEECH
 
 
 @dataclass(frozen=True)
@@ -20,6 +34,7 @@ class Reading:
     meanings: tuple[Meaning, ...]
     doubt: float = 0.0  # nats behind the best reading
     continues: bool = False  # it begins with "og", as in "og hjerter seks"
+    among_words: bool = False  # it stood beside unknown words, so the game must judge it
 
     @property
     def is_bare_answer(self) -> bool:
@@ -46,8 +61,9 @@ class Heard:
     # "spar fem ... Olsen", "spar fire ... ruter fire" and "spar åtte ... ruter".
     same_breath: bool = False
     voice: Voice = ()
-    tapped: bool = False  # on the table view, so it was neither misheard nor table talk
+    source: Source = Source.SPEECH
     utterance: int | None = None  # hearing's number for the sound, if it was spoken
+    seat: int | None = None  # whose it is, if the source knows
 
 
 @dataclass(frozen=True)
@@ -76,6 +92,37 @@ class Button:
 
 
 @dataclass(frozen=True)
+class Holding:
+    """The button has gone down or come up. While it is down, the press may yet be a long one."""
+
+    t: float
+    is_down: bool
+
+
+@dataclass(frozen=True)
+class LongPress:
+    """The last press was to switch off, and meant nothing in the game."""
+
+    t: float
+
+
+@dataclass(frozen=True)
+class GamesFound:
+    """Past games, from a folder that could not be opened at the start."""
+
+    t: float
+    results: tuple[Result, ...]
+
+
+@dataclass(frozen=True)
+class ClockJumped:
+    """The date has been set since the start, so the box had been off this much longer."""
+
+    t: float
+    seconds: float
+
+
+@dataclass(frozen=True)
 class Clock:
     """Time has passed."""
 
@@ -83,4 +130,4 @@ class Clock:
 
 
 Speech = SpeechBegan | Heard | Unclear | Ignored
-Event = Speech | Button | Clock
+Event = Speech | Button | Holding | LongPress | GamesFound | ClockJumped | Clock

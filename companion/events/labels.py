@@ -20,6 +20,10 @@ def _labels(meaning: m.Meaning) -> list[str]:
             return [meaning.value]
         case m.Call():
             return ["call"]
+        case m.Accuses(player):
+            return [f"accuses:{player}"] if player else []
+        case m.Holds(count):
+            return [f"holds:{count}"]
         case m.SetNames():
             return ["names"]
         case m.SetRule(name, value):
@@ -37,6 +41,7 @@ _PREFIXES: dict[type, str] = {
     m.BarePlayer: "name",
     m.Introduces: "name",
     m.UnusableName: "unusable-name",
+    m.Accuses: "accuses",
     m.Won: "won",
     m.IsOut: "is-out",
     m.NotOut: "not-out",
@@ -51,4 +56,4 @@ _PREFIXES: dict[type, str] = {
     m.AskLaid: "ask-laid",
     m.SetVolume: "volume",
 }
-LABEL_KINDS = frozenset({*_PREFIXES.values(), *m.Plain, "draw", "call", "rule", "names"})
+LABEL_KINDS = frozenset({*_PREFIXES.values(), *m.Plain, "draw", "call", "holds", "rule", "names"})

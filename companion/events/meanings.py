@@ -15,7 +15,10 @@ class Plain(StrEnum):
     OUT = "out"
     YES = "yes"
     NO = "no"  # before a card or a repair, it corrects the last move: "nei, spar seks"
+    PROTEST = "protest"  # "det er juks": against what a player has just claimed
+    ME = "me"  # to "hvem vant?"
     UNDO = "undo"
+    JOKING = "joking"  # "bare tuller"
     NEW_GAME = "new-game"
     END_GAME = "end-game"
     PAUSE = "pause"
@@ -32,6 +35,7 @@ class Plain(StrEnum):
     ASK_RULES = "ask-rules"
     ASK_TALLY = "ask-tally"
     ASK_CODE = "ask-code"
+    ASK_FIRST = "ask-first"  # the knock or the call
     AGAIN = "again"  # "en gang til": a new game with the last one's players and cards
     SAID_CALL = "said-call"  # "jeg sa Olsen"
     SAY_TURNS = "say-turns"
@@ -69,6 +73,23 @@ class Draw:
 @dataclass(frozen=True)
 class Call:
     words: str  # "olsen" or "ett-kort-igjen", as in the house rule `call`
+    twice: bool = False  # "Olsen Olsen", which on the last card means "ferdig"
+
+
+@dataclass(frozen=True)
+class Accuses:
+    """More of the knock before it."""
+
+    player: int | None  # if it names one
+    blames: bool = False  # "du glemte å si Olsen", which may also answer a claim to have said it
+
+
+@dataclass(frozen=True)
+class Holds:
+    """A count with no name, which only a knock gives a meaning: "jeg har to kort"."""
+
+    count: int
+    own: bool = True  # or else "hun har to kort"
 
 
 @dataclass(frozen=True)
@@ -191,6 +212,8 @@ Meaning = (
     | Twist
     | Draw
     | Call
+    | Accuses
+    | Holds
     | BareSuit
     | BareRank
     | BareNumber
@@ -213,6 +236,7 @@ Meaning = (
     | SetNames
     | SetVolume
 )
+AboutAPlayer = BarePlayer | Won | IsOut | NotOut | Starts | Leaves | SetTurn | SetCount | Accuses
 
 
 class Asked(StrEnum):
@@ -230,8 +254,10 @@ START_OF_A_CALL = CardsEach(1)  # "ett kort" is far likelier to go on with "igje
 
 def answers(meaning: Meaning) -> Asked | None:
     """The kind of question that a meaning is a bare answer to."""
-    if meaning in (Plain.YES, Plain.NO):
+    if meaning in (Plain.YES, Plain.NO, Plain.PROTEST) or isinstance(meaning, Holds):
         return Asked.YES_NO
+    if meaning is Plain.ME:
+        return Asked.PLAYER
     kinds = {
         BareRank: Asked.RANK,
         BareSuit: Asked.SUIT,

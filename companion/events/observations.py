@@ -1,9 +1,9 @@
 """What the referee tells the belief, and what the journal keeps. Players are numbered from 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from companion.events.inputs import Voice
+from companion.events.inputs import UNSAVED, Source, Voice
 from companion.events.position import Position
 from companion.rules.cards import Card, Suit
 
@@ -18,7 +18,6 @@ class Fate(StrEnum):
     TAKEN_BACK = "taken-back"  # or else the objection was wrong, and was ignored
     INSISTED = "insisted"  # "jo", or the same again
     PLAYED_ON = "played-on"
-    TAPPED = "tapped"
 
 
 @dataclass(frozen=True)
@@ -186,5 +185,8 @@ class Evidence:
     """An observation, and who seemed to say it."""
 
     observation: Observation
-    voice: Voice = ()  # in memory only
-    by_seat: tuple[float, ...] = ()  # what is saved of it: how well it fits each seat
+    voice: Voice = field(default=(), metadata=UNSAVED)
+    by_seat: tuple[float, ...] = ()  # what is saved of the voice: how well it fits each seat
+    source: Source = Source.SPEECH
+    seat: int | None = None  # whose move it is, where that is known
+    utterance: int | None = field(default=None, metadata=UNSAVED)

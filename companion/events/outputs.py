@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from companion.events.actions import Confirmed, SayKind, Signal, Understood
+from companion.events.actions import Confirmed, SayKind, Signal, Understood, Verdict
 from companion.events.state import TableState
 
 
@@ -11,6 +11,8 @@ from companion.events.state import TableState
 class Sentence:
     kind: SayKind
     text: str
+    verdict: Verdict | None = None  # of a ruling
+    players: tuple[int, ...] = ()  # the seats that a ruling names
 
 
 @dataclass(frozen=True)

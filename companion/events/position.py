@@ -24,6 +24,8 @@ class Position:
     left: tuple[int, ...] = ()
     over: bool = False
     stopped: bool = False  # by the table, before it was played out
+    turn_is_sure: bool = True
+    winner_is_sure: bool = True  # of whoever is first in `out`
 
     @property
     def top(self) -> Card:
@@ -32,6 +34,10 @@ class Position:
     @property
     def lead(self) -> Lead:
         return Lead(self.suit, self.top.rank, self.turn in self.waiting)
+
+    @property
+    def wants_suit(self) -> bool:
+        return self.suit is None and self.just_laid and not self.over
 
     @property
     def seats(self) -> range:
@@ -46,9 +52,14 @@ class Position:
         return max(len(DECK) - sum(self.hands) - len(self.pile), 0)
 
     @property
+    def drawable(self) -> int:
+        """The stock, and the pile under its top card."""
+        return max(len(DECK) - sum(self.hands) - 1, 0)
+
+    @property
     def olsen(self) -> int | None:
         """The one left with cards, if the game was played out that far."""
-        decided = self.over and self.out and len(self.active) == 1
+        decided = self.over and not self.stopped and self.out and len(self.active) == 1
         return self.active[0] if decided else None
 
     def laid_of(self, suit: Suit) -> int:

@@ -32,10 +32,17 @@ class Fixed(Remark, Enum):
     CONFIRM_NEW_GAME = auto()
     CONFIRM_END_GAME = auto()
     WHO_WON = auto()
+    WHO_HAS_ONE = auto()
     NO_CAUSE = auto()
+    NO_MORE_CAUSE = auto()
+    NO_KNOCK = auto()
     NO_CALL_NEEDED = auto()
     PENALTY_TAKEN_BACK = auto()
     PENALTY_STANDS = auto()
+    TABLE_DECIDES = auto()
+    LET_PASS = auto()
+    NOT_IN_THE_LAST_GAME = auto()
+    PRACTICE_LATER = auto()
     UNDONE = auto()
     NOTHING_TO_UNDO = auto()
     PLAYING_ON = auto()
@@ -53,6 +60,7 @@ class Fixed(Remark, Enum):
     HIDES_TURNS = auto()
     JOURNAL_DAMAGED = auto()
     JOURNAL_TOO_NEW = auto()
+    GAMES_MISSING = auto()
     CANNOT_SAVE = auto()
 
 
@@ -89,6 +97,16 @@ class TakenBack(Remark):
 
 
 @dataclass(frozen=True)
+class LetLie(Remark):
+    card: Card
+
+
+@dataclass(frozen=True)
+class WonTheLast(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
 class Named:
     """A player, or while the seat is unsure, the card to know them by."""
 
@@ -98,21 +116,34 @@ class Named:
 
 @dataclass(frozen=True)
 class Penalty(Remark):
-    caught: tuple[Named, ...]  # none: the table knows who, and the referee does not
+    caught: tuple[Named, ...]
     cards: int
-    call: str = "either"  # the house rule
-    outright: bool = True  # else only for whoever has one card
+    call: str  # the house rule
+
+
+@dataclass(frozen=True)
+class IfOneCard(Remark):
+    who: Named | None  # None: the table can see who, and the referee cannot
+    cards: int
+    call: str
+
+
+@dataclass(frozen=True)
+class WhoWasFirst(Remark):
+    call_after: float | None  # seconds from the knock to the call; None if none was heard
+    in_time: bool
+    call: str
 
 
 @dataclass(frozen=True)
 class Safe(Remark):
-    who: Named
+    who: Named | None
     call: str
 
 
 @dataclass(frozen=True)
 class DidForget(Remark):
-    who: Named | None  # None: anyone
+    who: Named | None  # None: whoever it was
     call: str
 
 
@@ -123,7 +154,7 @@ class DidCall(Remark):
 
 
 @dataclass(frozen=True)
-class IsOut(Remark):
+class WentOut(Remark):
     player: int
     place: int | None = None
     variant: int = 0  # of the wording
@@ -172,7 +203,7 @@ class Tally(Remark):
 
 
 @dataclass(frozen=True)
-class Lead(Remark):
+class Leader(Remark):
     rows: tuple[TallyRow, ...]
 
 

@@ -56,6 +56,9 @@ class TableState:
     can_undo: bool = False
     cards_each: int | None = None  # as last agreed
     last_mover: int | None = None  # who most likely made the last move
+    owed: tuple[
+        int, ...
+    ] = ()  # a seat for each card of an outright penalty that is yet to be drawn
     # The rest is filled in when the game is over.
     olsen: int | None = None
     hands_by_move: tuple[tuple[int, ...], ...] = ()

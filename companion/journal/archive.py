@@ -1,64 +1,63 @@
-"""Past games. Playing only appends to this file, so its length costs no start-up time."""
+"""Past games, one a line. Playing only appends to this file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.events.records import Result
-from companion.journal import codec, current, lines
+from companion.events.results import Result
+from companion.journal import codec, lines
 
 FILE_NAME = "games"
 
 
 @dataclass(frozen=True)
 class PastGame:
-    game_id: str
     ended: str
     result: Result
 
-    def line(self) -> bytes:
-        entry = {"game": self.game_id, "at": self.ended, **codec.write_result(self.result)}
-        return lines.to_line(entry)
+    @staticmethod
+    def read(entry: lines.Entry) -> "PastGame":
+        result = codec.read(Result, entry)
+        if not {*result.out, *result.left, result.olsen} <= {
+            None,
+            *range(1, len(result.players) + 1),
+        }:
+            raise ValueError("no such seat")
+        return PastGame(str(entry["at"]), result)
+
+    def entry(self) -> lines.Entry:
+        return {"game": self.result.game, "at": self.ended, **codec.written(self.result)}
 
 
 @dataclass(frozen=True)
-class History:
-    games: tuple[PastGame, ...]  # the oldest first
-    unreadable: int  # lines, and a damaged journal
+class Archive:
+    games: tuple[PastGame, ...] = ()  # the oldest first
+    unreadable: int = 0  # lines, and a damaged journal
     too_new: int = 0  # lines, and a journal, of a later release
+    missing: int = 0  # games that were once there
 
 
-def finished(journal: current.Current) -> PastGame | None:
-    result = journal.saved.result
-    return PastGame(journal.game_id, journal.at, result) if result else None
+def by_id(games: Iterable[PastGame]) -> dict[str, PastGame]:
+    """A game is written again when it is put right, or after a power cut. The later line counts."""
+    return {game.result.game: game for game in games}
 
 
-def read_archive(state_dir: Path) -> History:
-    """A power cut can make a game be written twice. The later line counts."""
-    games: dict[str, PastGame] = {}
+def read_archive(state_dir: Path) -> Archive:
+    path, games = state_dir / FILE_NAME, []
+    if path.exists() and not path.is_file():
+        return Archive(unreadable=1)
     unreadable = too_new = 0
-    for line in _contents(state_dir / FILE_NAME).splitlines():
+    for line in contents(path).splitlines():
         try:
-            entry = lines.from_line(line)
-            game = PastGame(str(entry["game"]), str(entry["at"]), codec.read_result(entry))
-            games[game.game_id] = game
+            games.append(PastGame.read(lines.from_line(line)))
         except lines.TooNew:
             too_new += 1
         except codec.MALFORMED:
             unreadable += 1
-    return History(tuple(games.values()), unreadable, too_new)
+    return Archive(tuple(by_id(games).values()), unreadable, too_new)
 
 
-def read_history(state_dir: Path) -> History:
-    """With the last game, which stays in the journal until the next deal. It needs no lock."""
-    journal = current.read(_contents(state_dir / current.FILE_NAME))
-    archive, last = read_archive(state_dir), finished(journal)
-    games = archive.games
-    if last:
-        games = (*(game for game in games if game.game_id != last.game_id), last)
-    return History(games, archive.unreadable + journal.damaged, archive.too_new + journal.too_new)
-
-
-def _contents(path: Path) -> bytes:
+def contents(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except FileNotFoundError:

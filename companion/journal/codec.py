@@ -1,192 +1,124 @@
-"""Records to JSON and back. The samples in the tests hold the names of the fields in place."""
+"""Frozen types to JSON and back, by their annotations.
 
-from collections.abc import Callable, Iterable
-from dataclasses import fields
-from math import isfinite
-from typing import Any
+The samples in the tests hold the names of the fields in place. A field that is missing gets its
+default, so a type may gain one without a new version.
+"""
 
-from companion.events import observations as o
-from companion.events.observations import Evidence
-from companion.events.position import Position
-from companion.events.records import Choice, Decided, Memory, Result, Step
-from companion.events.state import TallyRow
-from companion.journal.lines import Entry
+import re
+from collections.abc import Callable
+from dataclasses import Field, fields, is_dataclass
+from enum import Enum
+from functools import cache, partial
+from math import isfinite, isnan
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from companion.base.span import Span
+from companion.events.meanings import Meaning
+from companion.events.moves import Drawing, Laying
+from companion.events.observations import Observation
 from companion.rules.cards import Card, Rank, Suit
-from companion.rules.game import LARGEST_HAND, PLAYER_COUNTS
 
 # What reading JSON of the wrong shape can raise.
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, OverflowError)
 
-_KINDS: dict[str, type] = {
-    "dealt": o.Dealt,
-    "restored": o.Restored,
-    "laid": o.Laid,
-    "drew": o.Drew,
-    "mumbled": o.Mumbled,
-    "called": o.Called,
-    "claimed-out": o.ClaimedOut,
-    "not-confirmed": o.NotConfirmed,
-    "lull": o.Lull,
-    "not-over": o.NotOver,
-    "knocked": o.Knocked,
-    "penalised": o.Penalised,
-    "pardoned": o.Pardoned,
-    "unanswered": o.Unanswered,
-    "top-is": o.TopIs,
-    "suit-is": o.SuitIs,
-    "turn-is": o.TurnIs,
-    "count-is": o.CountIs,
-    "winner-is": o.WinnerIs,
-    "left": o.Left,
-    "stopped": o.Stopped,
+T = TypeVar("T")
+_Reader = Callable[[Any], Any]
+
+
+def kind_of(cls: type) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
+
+
+# A field that may hold several types names the one that it does.
+_KINDS = {
+    cls: kind_of(cls) for cls in (*get_args(Observation), *get_args(Meaning), Laying, Drawing)
 }
-_NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
-def write_step(decided: Decided) -> Entry:
-    step = decided.step
-    return {
-        "depth": decided.depth,
-        "minor": step.minor,
-        "evidence": [_write_evidence(evidence) for evidence in step.evidence],
-        "position": _written(step.position),
-    }
+def written(value: Any) -> Any:
+    match value:
+        case Card():
+            return str(value)
+        case tuple():
+            return [written(part) for part in value]
+        case float() if not isfinite(value):
+            return str(value)
+    if not is_dataclass(value):
+        return value
+    cls: type = type(value)
+    entry = {"kind": _KINDS[cls]} if cls in _KINDS else {}
+    return entry | {f.name: written(getattr(value, f.name)) for f in _saved_fields(cls)}
 
 
-def read_step(entry: Entry) -> Decided:
-    position = read_position(entry["position"])
-    evidence = tuple(_read_evidence(one, position) for one in entry["evidence"])
-    if not evidence:
-        raise ValueError("a step with no cause")
-    return Decided(int(entry["depth"]), Step(evidence, position, bool(entry["minor"])))
+def read(hint: type[T], value: Any) -> T:
+    """Raises one of MALFORMED."""
+    kind: type = hint
+    found: T = _reader(kind)(value)
+    return found
 
 
-def read_position(entry: Entry) -> Position:
-    seats = range(1, len(entry["hands"]) + 1)
-    position: Position = _read(Position, entry, seats)
-    gone = position.out + position.left
-    if len(seats) not in PLAYER_COUNTS or len(set(gone)) < len(gone):
-        raise ValueError("not a possible game")
-    return position
+@cache
+def _saved_fields(cls: Any) -> tuple[Field[Any], ...]:
+    return tuple(field for field in fields(cls) if not field.metadata.get("unsaved"))
 
 
-def _write_evidence(evidence: Evidence) -> Entry:
-    """Of a voice, only how well it fitted each seat."""
-    entry = {"kind": _NAMES[type(evidence.observation)], **_written(evidence.observation)}
-    return entry | {"by_seat": evidence.by_seat} if evidence.by_seat else entry
+@cache
+def _reader(hint: Any) -> _Reader:
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return partial(_one_of, parts)
+    if origin is Literal:
+        return lambda value: parts[parts.index(value)]
+    if origin is tuple:
+        return partial(_tuple, parts)
+    if hint in _SIMPLE:
+        return _SIMPLE[hint]
+    if issubclass(hint, Enum):
+        return partial(_member, hint)
+    return partial(_dataclass, hint) if is_dataclass(hint) else partial(_exactly, hint)
 
 
-def _read_evidence(entry: Entry, after: Position) -> Evidence:
-    """A kind that a later release has added is stood in for by what it led to."""
-    if entry["kind"] not in _KINDS:
-        return Evidence(o.Restored(after))
-    seen = _read(_KINDS[entry["kind"]], entry, after.seats)
-    by_seat = tuple(map(_odds, entry.get("by_seat", ())))
-    is_of_another_table = isinstance(seen, o.Dealt) and seen.players != len(after.seats)
-    if len(by_seat) not in (0, len(after.seats)) or is_of_another_table:
-        raise ValueError("not of this table")
-    return Evidence(seen, by_seat=by_seat)
+def _one_of(hints: tuple[Any, ...], value: Any) -> Any:
+    for hint in hints:
+        if not isinstance(value, dict) or _KINDS.get(hint) == value.get("kind"):
+            try:
+                return _reader(hint)(value)
+            except MALFORMED:
+                continue
+    raise ValueError(f"{value!r} is none of {hints}")
 
 
-def _written(value: Any) -> Any:
-    if isinstance(value, Card):
-        return str(value)
-    if isinstance(value, tuple):
-        return [_written(part) for part in value]
-    if isinstance(value, Position) or type(value) in _NAMES:
-        return {field.name: _written(getattr(value, field.name)) for field in fields(value)}
+def _tuple(hints: tuple[Any, ...], values: Any) -> tuple[Any, ...]:
+    each = hints[:1] * len(values) if hints[-1] is ... else hints
+    return tuple(_reader(h)(one) for h, one in zip(each, _exactly(list, values), strict=True))
+
+
+def _dataclass(cls: Any, entry: Any) -> Any:
+    hints, given = _hints(cls), _exactly(dict, entry)
+    names = (field.name for field in _saved_fields(cls) if field.name in given)
+    return cls(**{name: _reader(hints[name])(given[name]) for name in names})
+
+
+@cache
+def _hints(cls: Any) -> dict[str, Any]:
+    return get_type_hints(cls)
+
+
+def _member(kind: type[Enum], value: Any) -> Enum:
+    return kind(value)
+
+
+def _exactly(kind: type, value: Any) -> Any:
+    if type(value) is not kind:
+        raise TypeError(f"{value!r} is no {kind.__name__}")
     return value
 
 
-def _read(kind: type, entry: Entry, seats: range) -> Any:
-    def seat(value: Any) -> int:
-        return seats[seats.index(value)]
-
-    readers: dict[Any, Callable[[Any], Any]] = {
-        bool: bool,
-        int: _count,
-        Card: _card,
-        Suit: Suit,
-        o.Fate: o.Fate,
-        Position: read_position,
-        int | None: _or_none(_count),
-        Suit | None: _or_none(Suit),
-        tuple[int, ...]: lambda values: tuple(map(seat, values)),
-        tuple[Card, ...]: lambda cards: (_card(cards[0]), *map(_card, cards[1:])),
-        tuple[tuple[Card, float], ...]: lambda pairs: tuple((_card(c), _odds(n)) for c, n in pairs),
-        o.Habits: lambda pairs: tuple((str(name), _odds(n)) for name, n in pairs),
-    }
-    by_name: dict[str, Callable[[Any], Any]] = {
-        "hands": lambda counts: tuple(map(_count, counts)),
-        "turn": seat,
-        **dict.fromkeys(("player", "starter", "layer", "mover"), _or_none(seat)),
-    }
-    given = (field for field in fields(kind) if field.name in entry)
-    return kind(**{f.name: (by_name.get(f.name) or readers[f.type])(entry[f.name]) for f in given})
-
-
-def _or_none(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda value: None if value is None else read(value)
-
-
-def _count(value: Any) -> int:
-    return min(max(int(value), 0), LARGEST_HAND)
-
-
-def _odds(value: Any) -> float:
-    if not isfinite(value) or value < 0:
-        raise ValueError("not a chance")
-    return float(value)
-
-
-def write_memory(memory: Memory) -> Entry:
-    return {
-        "choices": {c.name: {"value": c.value, "instead_of": c.instead_of} for c in memory.choices},
-        "players": memory.players,
-        "cards": memory.cards,
-        "names": memory.names,
-        "evening": [write_row(row) for row in memory.evening],
-        "family": [write_row(row) for row in memory.family],
-    }
-
-
-def read_memory(entry: Entry) -> Memory:
-    return Memory(
-        choices=tuple(
-            Choice(name, _frozen(choice["value"]), _frozen(choice["instead_of"]))
-            for name, choice in entry["choices"].items()
-        ),
-        players=entry["players"] and int(entry["players"]),
-        cards=entry["cards"] and int(entry["cards"]),
-        names=tuple(map(str, entry["names"])),
-        evening=tuple(_read_row(row) for row in entry["evening"]),
-        family=tuple(_read_row(row) for row in entry["family"]),
-    )
-
-
-def write_result(result: Result) -> Entry:
-    return {
-        "players": result.players,
-        "out": result.out,
-        "left": result.left,
-        "olsen": result.olsen,
-    }
-
-
-def read_result(entry: Entry) -> Result:
-    players = tuple(map(str, entry["players"]))
-    result = Result(players, _numbers(entry["out"]), _numbers(entry["left"]), entry["olsen"])
-    if not {*result.out, *result.left, result.olsen} <= {None, *range(1, len(players) + 1)}:
-        raise ValueError("no such seat")
-    return result
-
-
-def write_row(row: TallyRow) -> Entry:
-    return {"player": row.player, "games": row.games, "wins": row.wins, "olsens": row.olsens}
-
-
-def _read_row(row: Entry) -> TallyRow:
-    return TallyRow(str(row["player"]), int(row["games"]), int(row["wins"]), int(row["olsens"]))
+def _number(value: Any) -> float:
+    if isnan(number := float(value)):
+        raise ValueError("not a number")
+    return number
 
 
 def _card(text: str) -> Card:
@@ -194,9 +126,9 @@ def _card(text: str) -> Card:
     return Card(None if suit == "?" else Suit(suit), None if rank == "?" else Rank(rank))
 
 
-def _numbers(values: Iterable[int]) -> tuple[int, ...]:
-    return tuple(map(int, values))
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(str, value)) if isinstance(value, list) else value
+_SIMPLE: dict[Any, _Reader] = {
+    Card: _card,
+    Span: lambda pair: Span(*map(_number, pair)),
+    float: _number,
+    NoneType: partial(_exactly, NoneType),
+}

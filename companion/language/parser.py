@@ -22,16 +22,6 @@ UNKNOWN = "[unk]"  # the recogniser's word for speech that is none of ours
 
 _WORDS_IN_A_NAME = 3
 _WORDS_IN_A_GREETING = 2
-_ABOUT_A_PLAYER = (
-    m.BarePlayer,
-    m.Won,
-    m.IsOut,
-    m.NotOut,
-    m.Starts,
-    m.Leaves,
-    m.SetTurn,
-    m.SetCount,
-)
 
 
 def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
@@ -44,7 +34,7 @@ def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
     reading = (
         reading_of(words, grammar)
         or reading_of(fluent, grammar)
-        or _beside_other_words(fluent, grammar)
+        or _among_other_words(fluent, grammar)
     )
     return reading and _seat_as_typed(_names_as_typed(reading, text, names), text, grammar)
 
@@ -76,12 +66,13 @@ def _seat_named(reading: Reading) -> int | None:
     """The player that a reading is about, if that was by name and not by number."""
     last = reading.meanings[-1]
     is_by_name = "spiller" not in reading.text.split()
-    return last.player if isinstance(last, _ABOUT_A_PLAYER) and is_by_name else None
+    return last.player if isinstance(last, m.AboutAPlayer) and is_by_name else None
 
 
 def _about(reading: Reading, seat: int, grammar: Grammar) -> Reading:
     *before, last = reading.meanings
-    assert isinstance(last, _ABOUT_A_PLAYER)
+    assert isinstance(last, m.AboutAPlayer)
+    assert last.player
     heard, meant = (" ".join(grammar.seats[n]) for n in (last.player, seat))
     text = re.sub(rf"\b{re.escape(heard)}(?=s?\b)", meant, reading.text)
     return replace(reading, text=text, meanings=(*before, replace(last, player=seat)))
@@ -91,8 +82,13 @@ def _reading(words: Sequence[str], meanings: tuple[m.Meaning, ...]) -> Reading:
     return Reading(" ".join(words), meanings, continues=words[0] == "og")
 
 
-def _beside_other_words(words: Words, grammar: Grammar) -> Reading | None:
-    """The reading's text is the move alone, since table talk is never printed."""
+def _among_other_words(words: Words, grammar: Grammar) -> Reading | None:
+    """The reading's text is the game's words alone, since table talk is never printed."""
+    reading = _move_among(words, grammar) or reading_of(talk.word_among(words), grammar)
+    return reading and replace(reading, among_words=True)
+
+
+def _move_among(words: Words, grammar: Grammar) -> Reading | None:
     names = {word for name in grammar.seats.values() for word in name}
     for start in range(len(words)):
         parses = list(enumerate(grammar.parses(words[start:], moves_only=True), start + 1))

@@ -16,14 +16,31 @@ def meanings_in(tags: Tags, names: Sequence[str]) -> tuple[m.Meaning, ...]:
     meanings: list[m.Meaning] = []
     for phrase, filled in phrases:
         for meaning in _meanings(phrase, filled, names):
-            if meanings[-1:] != [meaning] or not _is_shouted(meaning):
+            if meanings[-1:] == [meaning] == [m.Call("olsen")]:
+                meanings[-1] = m.Call("olsen", twice=True)
+            elif meanings[-1:] != [meaning] or not _is_shouted(meaning):
                 meanings.append(meaning)
+    meanings = _as_one_knock(meanings, tags)
     match meanings:
         case [m.Plain.NO, move, *_] if phrases[0][0] == "no-or-sigh" and _is_sighed(move):
             return tuple(meanings[1:])
         case [m.BareNumber(number) as answer] if str(number) in list(Rank):
             return m.BareRank(Rank(str(number))), answer
     return tuple(meanings)
+
+
+def _as_one_knock(meanings: list[m.Meaning], tags: Tags) -> list[m.Meaning]:
+    """Whoever is named with it is accused, also in the tail: "bank i bordet, Ola"."""
+    charges = [meaning for meaning in meanings if isinstance(meaning, m.Accuses)]
+    if m.Plain.KNOCK not in meanings:
+        return meanings
+    tail = [int(value) for slot, value in tags[-1:] if slot == "seat"]
+    player = next((one.player for one in charges if one.player), None) or next(iter(tail), None)
+    blames = any(one.blames for one in charges)
+    at = meanings.index(m.Plain.KNOCK)
+    rest = [one for one in meanings[at:] if one is not m.Plain.KNOCK and one not in charges]
+    charge = [m.Accuses(player, blames)] if player or blames else []
+    return [*meanings[:at], m.Plain.KNOCK, *charge, *rest]
 
 
 def _is_shouted(meaning: m.Meaning) -> bool:
@@ -57,6 +74,13 @@ def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[
             return [m.Lay(_card(slots)), m.Plain.OUT]
         case "twist-with":
             return [m.Lay(Card(suits[1] if suits[1:] else None, Rank.EIGHT)), m.Twist(suits[0])]
+        case "knock" | "accuses":
+            player = int(slots["seat"]) if "seat" in slots else None
+            return [m.Plain.KNOCK, m.Accuses(player, blames=phrase == "accuses")]
+        case "set-count" if "only" in slots and _number(slots) == 1:
+            return [m.Plain.KNOCK, m.Accuses(int(slots["seat"]), blames=True)]
+        case "holds" if "cards" in slots and "other" not in slots and _number(slots) == 1:
+            return [m.Call("ett-kort-igjen")]
         case "introduces" | "one-name":
             parts = (names[int(value) - 1] if slot == "seat" else value for slot, value in filled)
             return [m.Introduces(" ".join(parts))]
@@ -117,6 +141,7 @@ _MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
     "set-suit": lambda s: m.SetSuit(Suit(s["suit"])),
     "set-turn": lambda s: m.SetTurn(int(s["seat"])),
     "set-count": lambda s: m.SetCount(int(s["seat"]), _number(s)),
+    "holds": lambda s: m.Holds(_number(s), own="other" not in s),
     "won": lambda s: m.Won(int(s["seat"])),
     "is-out": lambda s: m.IsOut(int(s["seat"])),
     "not-out": lambda s: m.NotOut(int(s["seat"])),

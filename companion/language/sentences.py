@@ -31,10 +31,17 @@ _FIXED = {
     Fixed.CONFIRM_NEW_GAME: "Vil dere begynne på nytt?",
     Fixed.CONFIRM_END_GAME: "Vil dere slutte nå?",
     Fixed.WHO_WON: "Hvem vant?",
-    Fixed.NO_CAUSE: "Ingen har glemt noe.",
+    Fixed.WHO_HAS_ONE: "Hvem har bare ett kort?",
+    Fixed.NO_CAUSE: "Jeg tror ingen har glemt noe.",
+    Fixed.NO_MORE_CAUSE: "Jeg tror ingen flere har glemt noe.",
+    Fixed.NO_KNOCK: "Ingen har banket ennå.",
     Fixed.NO_CALL_NEEDED: "Ingen straff. Vi spiller uten Olsen.",
     Fixed.PENALTY_TAKEN_BACK: "Da blir det ingen straff.",
     Fixed.PENALTY_STANDS: "Da står straffen.",
+    Fixed.TABLE_DECIDES: "Det må de andre si ja til.",
+    Fixed.LET_PASS: "Da lar vi det gå.",
+    Fixed.NOT_IN_THE_LAST_GAME: "Den spilleren var ikke med sist.",
+    Fixed.PRACTICE_LATER: "Vi kan øve når spillet er ferdig.",
     Fixed.UNDONE: "Da tar vi det tilbake.",
     Fixed.NOTHING_TO_UNDO: "Det er ikke mer å angre.",
     Fixed.PLAYING_ON: "Da spiller vi videre.",
@@ -56,6 +63,7 @@ _FIXED = {
     Fixed.HIDES_TURNS: "Da passer dere turen selv.",
     Fixed.JOURNAL_DAMAGED: "Noe av det jeg hadde lagret, var ødelagt. Jeg bruker resten.",
     Fixed.JOURNAL_TOO_NEW: "Spillet er lagret av en nyere utgave. Jeg har lagt det til side.",
+    Fixed.GAMES_MISSING: "Noen av de gamle spillene er borte. Jeg teller med resten.",
     Fixed.CANNOT_SAVE: "Jeg får ikke lagret spillet, men vi kan spille likevel.",
 }
 _CHEERS = ("{} vant! Gratulerer!", "{} vant! Godt spilt!", "Hurra, {} vant!", "{} vant! Bravo!")
@@ -104,19 +112,21 @@ def common_sentences(names: Sequence[str], rules: HouseRules | None = None) -> l
     cards, call = rules.knock_penalty, rules.call
     remarks: list[Remark] = [Fixed.READY, Fixed.NO_CAUSE]
     for who in (*(r.Named(seat) for seat in seats), r.Named(None, one)):
-        remarks += [r.Penalty((who,), cards, call, outright) for outright in (False, True)]
-        remarks.append(r.Safe(who, call))
+        remarks += [
+            r.Penalty((who,), cards, call),
+            r.IfOneCard(who, cards, call),
+            r.Safe(who, call),
+        ]
     remarks += [
-        r.Penalty((), cards, call, outright=False),
+        r.IfOneCard(None, cards, call),
         *(r.Misfit(one, other), r.DidYouSay(one), r.TakenBack(one), r.OnTop(one, one.suit)),
         Fixed.WHICH_SUIT,
         r.DrawLimit(rules.draw_limit),
         *map(r.MustFollow, Suit),
-        *(about(seat) for about in (r.IsOut, r.AskIfOut, r.Turn) for seat in seats),
+        *(about(seat) for about in (r.WentOut, r.AskIfOut, r.Turn) for seat in seats),
         *(r.DidForget(r.Named(seat), call) for seat in seats),
         *(r.DidCall(seat, call) for seat in seats),
-        r.DidForget(None, call),
-        *(r.Penalty((r.Named(1), r.Named(2)), cards, call, outright) for outright in (False, True)),
+        r.Penalty((r.Named(1), r.Named(2)), cards, call),
         *Fixed,
     ]
     return list(dict.fromkeys(sentence(remark, names) for remark in remarks))
@@ -157,6 +167,8 @@ def _about_cards(remark: Remark) -> str | None:
             return f"Sa du {card(laid)}?"
         case r.TakenBack(laid):
             return f"Da tar vi tilbake {card(laid)}."
+        case r.LetLie(laid):
+            return f"Da lar vi {card(laid)} ligge."
         case r.DrawLimit(limit):
             return f"Du kan bare trekke {_cards(limit)}. Legg et kort, eller si pass."
         case r.LaidSoFar(suit, 0):
@@ -168,18 +180,21 @@ def _about_cards(remark: Remark) -> str | None:
 
 def _about_a_knock(remark: Remark, names: Sequence[str]) -> str | None:
     match remark:
-        case r.Penalty((), cards, call):
-            return f"Den som har ett kort og ikke sa {_call(call)}, må trekke {_count(cards)}."
-        case r.Penalty(caught, cards, call, outright):
+        case r.Penalty(caught, cards, call):
             who = _listed([_named(one, names) for one in caught])
-            if outright:
-                each = " hver" if len(caught) > 1 else ""
-                return f"{who} glemte å si {_call(call)}. Trekk {_cards(cards)}{each}!"
-            return (
-                f"{who} sa ikke {_call(call)}. Har du bare ett kort, må du trekke {_count(cards)}."
-            )
-        case r.Safe(named, call):
+            each = " hver" if len(caught) > 1 else ""
+            return f"{who} glemte å si {_call(call)}. Trekk {_cards(cards)}{each}!"
+        case r.IfOneCard(r.Named() as named, cards, _):
+            who = _named(named, names, whoever="du")
+            return f"{who}, har du bare ett kort? Da må du trekke {_count(cards)}."
+        case r.IfOneCard(None, cards, call):
+            return f"Den som har ett kort og ikke sa {_call(call)}, må trekke {_count(cards)}."
+        case r.Safe(r.Named() as named, call):
             return f"{_named(named, names)} rakk å si {_call(call)}!"
+        case r.Safe(None, call):
+            return f"Det ble sagt {_call(call)} i tide!"
+        case r.WhoWasFirst(call_after, in_time, call):
+            return _who_was_first(call_after, in_time, _call(call))
         case r.DidForget(named, call):
             return f"Glemte {_named(named, names) if named else 'noen'} å si {_call(call)}?"
         case r.DidCall(player, call):
@@ -193,10 +208,12 @@ def _about_a_knock(remark: Remark, names: Sequence[str]) -> str | None:
 
 def _about_players(remark: Remark, names: Sequence[str]) -> str | None:
     match remark:
-        case r.IsOut(player, 1, variant):
+        case r.WentOut(player, 1, variant):
             return _one_of(_FIRST_OUT, variant).format(_player(player, names))
-        case r.IsOut(player):
+        case r.WentOut(player):
             return f"{_player(player, names)} er ferdig."
+        case r.WonTheLast(player):
+            return f"Da var det {_player(player, names)} som vant forrige spill."
         case r.AskIfOut(player):
             return f"Er {_player(player, names)} ferdig?"
         case r.StillIn(player):
@@ -226,7 +243,7 @@ def _about_the_game(remark: Remark, names: Sequence[str]) -> str:
             return f"{table} Snu et kort, og si hva det er."
         case r.GameOver(out, olsen, variant):
             return _result(out, olsen, variant, names)
-        case r.Lead(rows):
+        case r.Leader(rows):
             return _lead(rows)
         case r.Tally(rows):
             behind = [row for row in rows if 0 < row.wins < rows[0].wins]
@@ -239,6 +256,22 @@ def _about_the_game(remark: Remark, names: Sequence[str]) -> str:
         case r.TheRules(rules):
             return _explained(rules)
     raise TypeError(f"no sentence for {remark!r}")
+
+
+def _who_was_first(call_after: float | None, in_time: bool, call: str) -> str:
+    if call_after is None:
+        return f"Jeg hørte bankingen, men ingen som sa {call}."
+    if call_after <= 0:
+        return f"{call} kom først, {_seconds(-call_after)} før bankingen."
+    said = f"Bankingen kom først, {_seconds(call_after)} før {call}."
+    return f"{said} Men det var rett etter kortet, så det holder." if in_time else said
+
+
+def _seconds(seconds: float) -> str:
+    tenths = max(round(10 * seconds), 1)
+    if tenths < 10:
+        return f"{'en tidel' if tenths == 1 else f'{number(tenths)} tideler'} av et sekund"
+    return "ett sekund" if round(seconds) == 1 else f"{number(round(seconds))} sekunder"
 
 
 def _result(out: Sequence[int], olsen: int | None, variant: int, names: Sequence[str]) -> str:
@@ -327,10 +360,10 @@ def _of_row(row: TallyRow) -> str:
     return next((_player(n, ()) for n in range(1, 7) if row.player == f"Spiller {n}"), row.player)
 
 
-def _named(who: r.Named, names: Sequence[str]) -> str:
+def _named(who: r.Named, names: Sequence[str], whoever: str = "den") -> str:
     if who.player:
         return _player(who.player, names)
-    return f"den som la {card(who.laid)}" if who.laid else "den som la sist"
+    return f"{whoever} som la {card(who.laid) if who.laid else 'sist'}"
 
 
 def _count(cards: int) -> str:

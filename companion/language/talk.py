@@ -29,13 +29,21 @@ def without_hesitation(words: Words) -> Words:
 def is_a_move(
     meanings: Sequence[m.Meaning], before: Words, move: Words, after: Words, names: Container[str]
 ) -> bool:
-    if _holds(before + move[-1:] + after, "elsewhen") or _names_a_card(after):
+    if (
+        _holds(after, "joking")
+        or _holds(before + move[-1:] + after, "elsewhen")
+        or _names_a_card(after)
+        or _begins(before[-1:] + move, "saw")
+    ):
         return False
     afresh = not before or (_begins(move, "afresh") and not _ends(before, "binds"))
-    has_subject = any(word in names or word in _first_names() for word in before[-_NEAR:])
+    named = [word in names or word in _first_names() for word in before[-_NEAR:]]
+    has_subject = any(named) and not _ends(before, "breaks") and not named[-1]
     if _names_a_card(move) and any(isinstance(meaning, m.Lay) for meaning in meanings):
         leads_in = afresh or (not has_subject and _leads_to_a_card(before))
         return leads_in and (not after or _holds(move, "laying") or not _goes_on(after))
+    if any(isinstance(meaning, m.Accuses) and meaning.blames for meaning in meanings):
+        return not _ends(before, "binds") and not _begins(before, "asks-or-orders")
     moves = [meaning for meaning in meanings if not m.answers(meaning)]
     if not moves or not all(map(_stands_alone, moves)):
         return False
@@ -54,19 +62,30 @@ def said_later(meanings: Sequence[m.Meaning], after: Words) -> Words:
     return twist + (calls[0] if calls and not _holds(after, "others") else ())
 
 
+def word_among(words: Words) -> Words:
+    """A call or an answer in other talk. The referee takes it only from whom it is awaited."""
+    if "olsen" in words:
+        at = words.index("olsen")
+        is_talk = _begins(words, "asks-or-orders") or any(
+            _holds(words, kind) for kind in ("others", "denies", "elsewhen", "no-call")
+        )
+        return () if is_talk or (words[at + 1 :] and _goes_on(words[at + 1 :])) else ("olsen",)
+    is_an_answer = words[:1] in (("ja",), ("jo",), ("nei",)) and not _names_a_card(words)
+    return words[:1] if is_an_answer and not _begins(words, "no-answer") else ()
+
+
 def _leads_to_a_card(before: Words) -> bool:
     if _names_a_card(before):
         return False
     if _ends(before, "breaks"):
         return True
-    if _holds(before[-_NEAR:], "about") or not _ends(before, "between"):
+    has_a_doer = "jeg" in before or "vi" in before
+    if _begins(before, "asks-or-orders") or (_ends(before, "prepositions") and not has_a_doer):
         return False
-    while _ends(before, "between"):
-        before = before[:-1]
-    match before:
-        case [*_, "jeg" | "vi", verb] | [*_, "da" | "nå" | "så", verb, "jeg" | "vi"]:
-            return verb.endswith("r") and verb != "har"
-    return False
+    text = f" {' '.join(before[-_NEAR:])} "
+    for wording in vocabulary().talk["own-act"]:
+        text = text.replace(f" {' '.join(wording)} ", " ")
+    return not _holds(tuple(text.split()), "about") and not _ends(before, "leads-in-talk")
 
 
 def _gives_cause(before: Words, move: Words, has_subject: bool) -> bool:
@@ -80,7 +99,7 @@ def _stands_alone(meaning: m.Meaning) -> bool:
     """Calls, "ferdig" and "en til" are too common in talk to be taken from inside it."""
     if isinstance(meaning, m.Draw):
         return not meaning.only_after_a_draw
-    return isinstance(meaning, m.Twist) or meaning in (m.Plain.PASS, m.Plain.KNOCK)
+    return isinstance(meaning, m.Twist | m.Accuses) or meaning in (m.Plain.PASS, m.Plain.KNOCK)
 
 
 def _goes_on(after: Words) -> bool:

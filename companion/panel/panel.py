@@ -66,8 +66,10 @@ def open_panel(
     on_press: Callable[[], None],
     on_long_press: Callable[[], None],
     on_stuck: Callable[[bool], None],
+    on_hold: Callable[[bool], None] = lambda _: None,
 ) -> Panel | None:
-    """None off a Pi, or with no panel fitted. The callbacks come from other threads."""
+    """None off a Pi, or with no panel fitted. The callbacks come from other threads.
+    `on_hold` tells whether the button is down, where a long press means something."""
     if not settings.fitted:
         return None
     with ExitStack() as cleanup:
@@ -88,7 +90,8 @@ def open_panel(
             Gesture.FREED: partial(on_stuck, False),
         }
         presses = Presses(settings.long_press_seconds, settings.stuck_seconds)
-        cleanup.enter_context(_ButtonWatch(button, presses, reactions).worker)
+        held = on_hold if settings.long_press_seconds else lambda _: None
+        cleanup.enter_context(_ButtonWatch(button, presses, reactions, held).worker)
         return Panel(buzzer, lamp, cleanup.pop_all())
 
 
@@ -138,21 +141,27 @@ class _ButtonWatch:
     """Reports edges from the pin's own thread, and what comes of holding from a second one."""
 
     def __init__(
-        self, button: Any, presses: Presses, reactions: dict[Gesture, Callable[[], None]]
+        self,
+        button: Any,
+        presses: Presses,
+        reactions: dict[Gesture, Callable[[], None]],
+        on_hold: Callable[[bool], None],
     ) -> None:
+        self._on_hold = on_hold
         self._presses = presses
         self._reactions = reactions
         self._lock = threading.Lock()
         self.worker = Worker("button", self._keep_time)
         with self._lock:
-            button.when_activated = lambda: self._edge(presses.down)
-            button.when_deactivated = lambda: self._edge(presses.up)
+            button.when_activated = lambda: self._edge(presses.down, True)
+            button.when_deactivated = lambda: self._edge(presses.up, False)
             if button.is_active:
                 presses.found_down(time.monotonic())
 
-    def _edge(self, step: Callable[[float], list[Gesture]]) -> None:
+    def _edge(self, step: Callable[[float], list[Gesture]], is_down: bool) -> None:
         if not self.worker.stopping:
             self._react(step)
+            self._on_hold(is_down)
             self.worker.wake()
 
     def _keep_time(self) -> float | None:
@@ -164,3 +173,5 @@ class _ButtonWatch:
         with self._lock:
             for gesture in step(time.monotonic()):
                 self._reactions[gesture]()
+                if gesture is Gesture.STUCK:
+                    self._on_hold(False)

@@ -3,61 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from companion.base.span import Span
 from companion.events import meanings as m
-from companion.events.inputs import Voice
-from companion.rules.cards import Card, Rank, Suit
-
-
-@dataclass(frozen=True)
-class Spoken:
-    """When, how and by whom a move was announced."""
-
-    at: Span
-    voice: Voice = ()
-    tapped: bool = False
-    continues: bool = False  # it began with "og"
-    rivals: tuple[tuple[Card, float], ...] = ()  # what else the card may have been, with odds
-
-
-@dataclass(frozen=True)
-class Laying:
-    """Cards of one rank, the last on top. There are none in a bare "vrir til ruter"."""
-
-    cards: tuple[Card, ...] = ()
-    twist: Suit | None = None
-    calls: tuple[str, ...] = ()
-    out: bool = False
-
-    @property
-    def is_eight(self) -> bool:
-        return bool(self.cards) and self.cards[-1].rank is Rank.EIGHT
-
-    def claims(self, suit: Suit | None) -> bool:
-        """Whether a twist to this suit, right after, is about these cards."""
-        return self.is_eight or (bool(self.cards) and self.cards[-1].suit in (None, suit))
-
-    def with_suit(self, suit: Suit | None) -> "Laying":
-        if self.is_eight or suit is None:
-            return replace(self, twist=suit or self.twist)
-        return replace(self, cards=(*self.cards[:-1], Card(suit, self.cards[-1].rank)))
-
-    def with_rest(self, rest: "Laying") -> "Laying":
-        """With the call, the "ferdig" and the suit of a later utterance."""
-        laying = replace(self, calls=self.calls + rest.calls, out=self.out or rest.out)
-        return laying.with_suit(rest.twist) if laying.cards else laying
-
-    def with_more(self, more: "Laying") -> "Laying":
-        cards = self.cards
-        for card in more.cards:
-            cards = _with_card(cards, card)
-        return replace(self, cards=cards[-len(Suit) :]).with_rest(more)
-
-
-@dataclass(frozen=True)
-class Drawing:
-    count: int
-    passes: bool = False
+from companion.events.moves import Drawing, Laying
+from companion.rules.cards import Card, Suit
 
 
 @dataclass(frozen=True)
@@ -67,24 +15,34 @@ class Correction:
     move: Laying | Drawing
 
 
-Move = Laying | Drawing | Correction | m.Meaning
+@dataclass(frozen=True)
+class Knocking:
+    accused: int | None = None
+    blames: bool = False  # it is in the words of an accusation
+
+
+Move = Laying | Drawing | Correction | Knocking | m.Meaning
 
 
 def moves_of(meanings: Iterable[m.Meaning]) -> list[Move]:
     moves: list[Move] = []
     for meaning in meanings:
         move = _as_move(meaning)
-        joined = _join(moves[-1], move) if moves else None
-        if joined is None:
-            moves.append(move)
-        else:
+        if move is m.Plain.JOKING and moves and isinstance(moves[-1], Laying | Drawing | Knocking):
+            moves.pop()
+        elif moves and (joined := _join(moves[-1], move)):
             moves[-1] = joined
-    return _with_corrections(moves)
+        else:
+            moves.append(move)
+    match moves:
+        case [m.Plain.NO, Laying() | Drawing() as move, *rest]:
+            return [Correction(move), *rest]
+    return moves
 
 
 def continues(first: Sequence[m.Meaning], rest: Sequence[m.Meaning]) -> bool:
     """Whether `rest`, said in the same breath, is more of the announcement in `first`."""
-    if m.Plain.KNOCK in first or any(isinstance(part, m.Draw) for part in first[-1:]):
+    if m.Plain.KNOCK in first or m.Plain.JOKING in rest or isinstance(first[-1], m.Draw):
         return False
     return len(moves_of([*first, *rest])) < len(moves_of(first)) + len(moves_of(rest))
 
@@ -102,6 +60,10 @@ def _as_move(meaning: m.Meaning) -> Move:
             return Drawing(max(count, 1))
         case m.Plain.PASS:
             return Drawing(0, passes=True)
+        case m.Plain.KNOCK:
+            return Knocking()
+        case m.Accuses(player, blames):
+            return Knocking(player, blames)
     return meaning
 
 
@@ -111,6 +73,8 @@ def _join(first: Move, second: Move) -> Move | None:
             return replace(first, calls=(*first.calls, words))
         case m.Call(words), Laying():
             return replace(second, calls=(words, *second.calls))
+        case m.Call("olsen"), m.Call("olsen"):
+            return m.Call("olsen", twice=True)
         case Laying(), m.Plain.OUT:
             return replace(first, out=True)
         case Laying(twist=None), m.BareSuit(suit) if first.claims(None):
@@ -119,6 +83,8 @@ def _join(first: Move, second: Move) -> Move | None:
             return _join_layings(first, second)
         case Drawing(count, passes=False), Drawing(0, passes=True):
             return Drawing(count, passes=True)
+        case Knocking(), Knocking():
+            return Knocking(first.accused or second.accused, first.blames or second.blames)
     return None
 
 
@@ -131,20 +97,3 @@ def _join_layings(first: Laying, second: Laying) -> Laying | None:
     if first.twist or first.cards[-1].rank is not second.cards[-1].rank:
         return None
     return first.with_more(second)
-
-
-def _with_card(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
-    """A card that is named again, or named at last ("to firere, spar fire"), is not one more."""
-    unnamed = Card(None, card.rank)
-    same = card if card in cards else unnamed
-    if card == unnamed or same not in cards:
-        return (*cards, card)
-    at = cards.index(same)
-    return (*cards[:at], *cards[at + 1 :], card)
-
-
-def _with_corrections(moves: list[Move]) -> list[Move]:
-    match moves:
-        case [m.Plain.NO, Laying() | Drawing() as move, *rest]:
-            return [Correction(move), *rest]
-    return moves

@@ -1,4 +1,4 @@
-"""What outlasts a game: who plays, the tallies, and what has been learned about the table."""
+"""What outlasts a game: the results, and what has been learned about the table tonight."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,83 +8,92 @@ from companion.belief.history import History
 from companion.belief.voices import Voices
 from companion.events import observations as o
 from companion.events.inputs import Voice
-from companion.events.records import Memory, Result, person, result_of, tally_with
+from companion.events.memory import Evening, Game, InPlay
+from companion.events.moves import Spoken
+from companion.events.observations import Evidence
+from companion.events.results import Result, person, tally, with_result
 from companion.events.state import TallyRow
 from companion.referee import thresholds
-from companion.referee.floor import Floor
-from companion.referee.game import Game
-from companion.rules.house import HouseRules
+from companion.referee.state import State
 
 
-class Evening:
-    def __init__(self, game: Game, floor: Floor, memory: Memory) -> None:
-        self._game, self._floor = game, floor
-        self.memory = memory
-        self.deals = 0
-        self._reviewed = game.latest
-        self._last_played = -inf
+def ever(state: State) -> tuple[TallyRow, ...]:
+    return tally(_results(state))
 
-    @property
-    def result(self) -> Result | None:
-        return result_of(self._game.position, self.memory.names) if self._game.latest else None
 
-    @property
-    def tonight(self) -> tuple[TallyRow, ...]:
-        return tally_with(self.memory.evening, [self.result])
+def tonight(state: State) -> tuple[TallyRow, ...]:
+    return tally(result for result in _results(state) if result.game in state.evening.games)
 
-    @property
-    def ever(self) -> tuple[TallyRow, ...]:
-        return tally_with(self.memory.family, [self.result])
 
-    @property
-    def variant(self) -> int:
-        """Which wording to use. It changes from game to game, and never by chance."""
-        return sum(row.wins for row in self.memory.family)
+def earlier_tonight(state: State) -> bool:
+    return any(result.game in state.evening.games for result in state.results)
 
-    @property
-    def goes_on(self) -> bool:
-        return self._floor.now - self._last_played < thresholds.EVENING_BREAK
 
-    @property
-    def due(self) -> float:
-        has_voices = self._game.latest and self._game.belief.accounts.voices.labels
-        return self._last_played + thresholds.EVENING_BREAK if has_voices else inf
+def due(state: State) -> float:
+    at = state.evening.played_at + thresholds.EVENING_BREAK
+    return at if state.evening.games else inf
 
-    def on_time(self) -> None:
-        """The voices are forgotten, as they would be in a power cut."""
-        steps = [
-            replace(link.step, evidence=tuple(replace(one, voice=()) for one in link.step.evidence))
-            for link in self._game.history.since(None)
-        ]
-        self._game.latest = self._reviewed = History.resumed(steps, self._game.rules)
 
-    def review(self) -> None:
-        if self._game.latest is not self._reviewed:
-            self._reviewed, self._last_played = self._game.latest, self._floor.now
+def end(state: State) -> State:
+    """The voices are forgotten, as they would be in a power cut."""
+    has_voices = state.steps and state.belief.accounts.voices.labels
+    steps = state.history.without_voices() if has_voices else state.steps
+    setup = state.setup and replace(state.setup, roll=(), samples=())
+    return replace(
+        state, evening=Evening(), steps=steps, setup=setup, taken=None, before_the_press=None
+    )
 
-    def deal(
-        self, dealt: o.Dealt, rules: HouseRules, names: tuple[str, ...], samples: Sequence[Voice]
-    ) -> None:
-        """`samples` are the voices of the roll call, by seat."""
-        voices = Voices.unknown(dealt.players)
-        if self._game.latest and self.goes_on:
-            dealt = replace(dealt, habits=self._game.belief.habits)
-            voices = self._game.belief.voices.reseated(self._old_seats(names, dealt.players))
-        for seat, voice in enumerate(samples[: dealt.players], 1):
-            voices = voices.introduced(seat, voice)
-        evening = self.tonight if self.goes_on else ()
-        self.memory = replace(self.memory, names=names, evening=evening, family=self.ever)
-        self._game.latest = History.dealt(dealt, rules, voices)
-        self.deals += 1
 
-    def _old_seats(self, names: Sequence[str], players: int) -> list[int | None]:
-        """Where each player sat in the last game, as far as that is known."""
-        seats = self._game.position.seats
-        old = dict(zip(seats, self.memory.names, strict=False))
-        by_name = {person(name): seat for seat, name in old.items() if name}
-        new = dict(enumerate(names, 1))
-        return [
-            by_name.get(person(new.get(seat, "")))
-            or (seat if players == len(seats) and not old.get(seat) else None)
-            for seat in range(1, players + 1)
-        ]
+def after_a_longer_break(state: State, seconds: float) -> State:
+    return replace(
+        state, evening=replace(state.evening, played_at=state.evening.played_at - seconds)
+    )
+
+
+def played(state: State) -> State:
+    """The game in hand has changed."""
+    evening, game = state.evening, state.game.id
+    is_over = state.position.over
+    if game not in evening.games and is_over:  # a result of another day is put right
+        return state
+    games = evening.games if game in evening.games else (*evening.games, game)
+    return replace(state, evening=Evening(games, state.now, evening.is_closed and is_over))
+
+
+def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken) -> State:
+    """`samples` are the voices of the roll call, by seat."""
+    names, voices = state.chosen.names[: dealt.players], Voices.unknown(dealt.players)
+    if state.steps and state.evening.goes_on:
+        dealt = replace(dealt, habits=state.belief.habits)
+        voices = state.belief.voices.reseated(_old_seats(state, names, dealt.players))
+    for seat, voice in enumerate(samples[: dealt.players], 1):
+        voices = voices.introduced(seat, voice)
+    game = Game(f"{state.run}-{state.deals + 1}", names, state.chosen.rules)
+    evidence = Evidence(dealt, source=spoken.source, utterance=spoken.utterance)
+    return replace(
+        replace(state, **vars(InPlay(game))),
+        steps=History.dealt(evidence, spoken.at, state.chosen.rules, voices),
+        results=_results(state),
+        game_before=state.game.result(state.position) if state.steps else None,
+        evening=state.evening if state.evening.goes_on else Evening(),
+        deals=state.deals + 1,
+        setup=None,
+    )
+
+
+def _results(state: State) -> tuple[Result, ...]:
+    """With the game in hand, once it has a winner."""
+    return with_result(state.results, state.game.result(state.position) if state.steps else None)
+
+
+def _old_seats(state: State, names: Sequence[str], players: int) -> list[int | None]:
+    """Where each player sat in the last game, as far as that is known."""
+    seats = state.position.seats
+    old = dict(zip(seats, state.game.names, strict=False))
+    by_name = {person(name): seat for seat, name in old.items() if name}
+    new = dict(enumerate(names, 1))
+    return [
+        by_name.get(person(new.get(seat, "")))
+        or (seat if players == len(seats) and not old.get(seat) else None)
+        for seat in range(1, players + 1)
+    ]

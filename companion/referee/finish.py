@@ -1,182 +1,205 @@
 """Who is out: taking "ferdig", asking when in doubt, and telling the table."""
 
-from functools import partial
+from dataclasses import replace
 from math import inf
 
 from companion.belief import hands
+from companion.belief.belief import Belief
 from companion.belief.history import History
 from companion.events import observations as o
 from companion.events import remarks as r
-from companion.events.actions import Remark, Say, SayKind, Signal
+from companion.events.inputs import Voice
+from companion.events.meanings import Plain
+from companion.events.moves import Spoken
 from companion.events.observations import Evidence
-from companion.referee import thresholds
-from companion.referee.announcements import Spoken
-from companion.referee.evening import Evening
-from companion.referee.floor import Floor
-from companion.referee.game import Game, laid_in
-from companion.referee.questions import Question, Questions, Topic
+from companion.events.questions import Question, Topic
+from companion.referee import disputes, evening, questions, thresholds
+from companion.referee.state import State
 from companion.rules.cards import Rank
+from companion.rules.game import next_player
 
-_NEED_NO_WAIT = (o.ClaimedOut, o.CountIs, o.WinnerIs, o.Left, o.Lull)
+_NEED_NO_WAIT = (o.ClaimedOut, o.CountIs, o.WinnerIs, o.Left, o.Lull, o.Stopped)
 
 
-class Finish:
-    def __init__(self, game: Game, floor: Floor, questions: Questions, evening: Evening) -> None:
-        self._game, self._floor, self._questions, self._evening = game, floor, questions, evening
-        self._reviewed: History | None = None
-        self._told: tuple[int, ...] = ()  # the table has heard that these are out
-        self._told_over = False
-        self._news_at = inf
-        self.ended_at = -inf
-        self.start()
+def due(state: State) -> float:
+    return state.when_quiet(state.news_at)
 
-    def start(self) -> None:
-        """From a deal or a saved game, of which there is nothing to tell."""
-        history = self._reviewed = self._game.latest
-        self._told = history.position.out if history else ()
-        self._told_over = bool(history and history.position.over)
-        self._news_at = inf
 
-    @property
-    def due(self) -> float:
-        return self._floor.when_quiet(self._news_at)
+def tell_the_news(state: State) -> State:
+    position, variant = state.position, len(state.results)
+    if position.over:
+        state = state.tell(r.GameOver(position.out, position.olsen, variant))
+        if position.out and evening.earlier_tonight(state):
+            state = state.chat(r.Leader(evening.tonight(state)))
+    else:
+        untold = (p for p in position.out if p not in state.told)
+        state = state.tell(*(r.WentOut(p, position.out.index(p) + 1, variant) for p in untold))
+    return replace(state, told=position.out, told_over=position.over, news_at=inf)
 
-    def on_time(self) -> None:
-        position, self._news_at = self._game.position, inf
-        if position.over:
-            news = self._result()
-        else:
-            untold = (p for p in position.out if p not in self._told)
-            news = [r.IsOut(p, position.out.index(p) + 1, self._evening.variant) for p in untold]
-        self._told, self._told_over = position.out, position.over
-        self._floor.tell(*news)
 
-    def tell_now(self) -> None:
-        if self._news_at < inf:
-            self.on_time()
+def tell_now(state: State) -> State:
+    return tell_the_news(state) if state.news_at < inf else state
 
-    def rewound(self) -> None:
-        """The last announcement is about to be taken anew."""
-        self._reviewed = self._game.latest
 
-    def review(self) -> None:
-        """After each announcement: the belief may have put someone out, or brought them back."""
-        before, history = self._reviewed, self._game.latest
-        if history is None or before is None or history is before:
-            return
-        self._reviewed, position, was = history, history.position, before.position
-        if position.over and not was.over:
-            self.ended_at = self._floor.now
-        if self._told_over and not position.over and history.depth > before.depth:
-            self._floor.chat(r.Fixed.PLAYING_ON)
-        self._told = tuple(p for p in self._told if p in position.out)
-        self._told_over &= position.over and position.out == was.out
-        has_news = position.over != self._told_over or len(self._told) < len(position.out)
-        self._news_at = (
-            self._when_to_tell(history, was.out) if has_news and not position.stopped else inf
+def review(before: History, state: State) -> State:
+    """The belief may have put someone out, or brought them back."""
+    history, position, was = state.history, state.position, before.position
+    if position.over and not was.over:
+        state = replace(state, ended_at=state.now)
+    if state.told_over and not position.over:
+        state = state.chat(r.Fixed.PLAYING_ON) if history.depth > before.depth else state
+        state = replace(state, told_over=False)
+    if position.over:
+        has_news = (not state.told_over or state.told != position.out) and bool(
+            position.out or position.left
         )
-        just_out = [p for p in position.out if p not in was.out]
-        if just_out and self._questions.open is None:
-            no = partial(self._dispute, just_out[-1])
-            self._questions.expect(Question(Topic.WENT_OUT, no=no, about=just_out[-1]))
-        if self._news_at <= self._floor.now:
-            self.on_time()
+    else:
+        state = replace(state, told=tuple(p for p in state.told if p in position.out))
+        has_news = len(state.told) < len(position.out)
+    state = replace(state, news_at=_when_to_tell(state, was.out) if has_news else inf)
+    just_out = [p for p in position.out if p not in was.out]
+    if just_out and state.question is None and not state.setup:
+        state = questions.ask(state, Question(Topic.WENT_OUT, (just_out[-1],)))
+    return tell_the_news(state) if state.news_at <= state.now else state
 
-    def claim(self, spoken: Spoken, with_its_card: bool = False) -> None:
-        """ "Ferdig"."""
-        game, question = self._game, self._questions.open
-        speaker = game.belief.seat_of(spoken.voice)
-        if (
-            question
-            and question.topic is Topic.IS_OUT
-            and question.yes
-            and speaker in (None, question.about)
-        ):
-            self._questions.answer(question.yes, spoken)
-            return
-        before = game.history
-        game.add([Evidence(o.ClaimedOut(), spoken.voice)], spoken.at, minor=with_its_card)
-        just_out = [p for p in game.position.out if p not in before.position.out]
-        player = just_out[-1] if just_out else game.belief.speaker
-        if just_out and not with_its_card and self._is_out_on_an_eight(just_out[-1]):
-            game.latest = before
-            self._object_to_the_eight(just_out[-1])
-        elif just_out:
-            self._questions.close()
-            self._floor.actions += [Signal.TICK] * (not with_its_card)
-        elif player in game.position.out:
-            game.latest = before
-            game.add([Evidence(o.ClaimedOut(), spoken.voice)], spoken.at, minor=True)
-        else:
-            game.latest = before
-            player = speaker or before.position.layer
-            if player in game.position.active and player and not game.position.over:
-                self._ask(player)
 
-    def ask_if_counted_out(self, spoken: Spoken) -> None:
-        """At a table that draws in silence, a count of none says too little to ask."""
-        belief, player = self._game.belief, self._game.position.layer
-        if player and player not in belief.position.out and belief.seems_careful:
-            is_empty = belief.leaning.in_states(hands.EMPTIED)[player] > 0.5
-            if is_empty and not self._is_out_on_an_eight(player):
-                self._ask(player, spoken.at.end + thresholds.BREATH_WAIT)
+def say_out(state: State, _: Plain, spoken: Spoken) -> State:
+    return claim(state, spoken)
 
-    def _ask(self, player: int, at: float = inf) -> None:
-        is_out = player in self._game.position.out
-        question = Question(
-            Topic.IS_OUT,
-            yes=partial(self._confirm, player),
-            no=partial(self._deny, player),
-            ignored=None if is_out else o.NotConfirmed(player, self._game.belief.knows_voices),
-            about=player,
+
+def claim(state: State, spoken: Spoken, with_its_card: bool = False) -> State:
+    """ "Ferdig"."""
+    question, before = state.question, state.position
+    speaker = state.belief.seat_of(spoken.voice)
+    if (
+        question
+        and state.topic in (Topic.IS_OUT, Topic.OUT_ON_EIGHT)
+        and speaker in (None, *question.about)
+    ):
+        return confirm(questions.answered(state), question, spoken)
+    claimant = speaker or before.layer
+    if claimant and (refusal := disputes.refusal(state, Topic.OWN_WIN, spoken, (claimant,))):
+        return refusal
+    after = state.add(Evidence(o.ClaimedOut(), spoken.voice), at=spoken.at, minor=with_its_card)
+    just_out = [p for p in after.position.out if p not in before.out]
+    if just_out and not with_its_card and _is_out_on_an_eight(after, just_out[-1]):
+        return questions.ask(state, Question(Topic.OUT_ON_EIGHT, (just_out[-1],), spoken.voice))
+    if just_out:
+        return after.closed() if with_its_card else after.closed().tick()
+    if after.belief.speaker in after.position.out:
+        return replace(after, steps=after.history.as_minor())
+    if _has_ended_for_somebody(after):
+        return questions.ask(
+            replace(after, steps=after.history.as_minor()), Question(Topic.WHO_WON)
         )
-        self._questions.ask(r.AskIfOut(player), question, at)
+    if claimant and claimant in before.active and not before.over:
+        return _ask(state, claimant, spoken.voice)
+    return state
 
-    def _dispute(self, player: int, _: Spoken) -> None:
-        """The loser shouts "nei" too, so it takes a second one."""
-        self.tell_now()
-        self._ask(player)
 
-    def _confirm(self, player: int, spoken: Spoken) -> None:
-        self._game.observe(o.CountIs(player, 0), spoken, minor=player in self._game.position.out)
-        self._floor.tick()
+def ask_if_counted_out(state: State, before: Belief, spoken: Spoken) -> State:
+    """At a table that draws in silence, a count of none says too little to ask, unless called."""
+    belief, player = state.belief, state.position.layer
+    if not player or player in belief.position.out or _is_out_on_an_eight(state, player):
+        return state
+    if belief.leaning.in_states(hands.EMPTIED)[player] <= 0.5:
+        return state
+    if belief.seems_careful or player in before.position.called:
+        return _ask(state, player, at=spoken.at.end + thresholds.BREATH_WAIT)
+    return state
 
-    def _deny(self, player: int, spoken: Spoken) -> None:
-        was_out = player in self._game.position.out
-        self._game.observe(o.CountIs(player, None), spoken, minor=not was_out)
-        self._floor.tick()
-        if was_out:
-            self.brought_back(player)
 
-    def brought_back(self, player: int) -> None:
-        self._told_over = False
-        self._floor.tell(r.StillIn(player))
+def dispute(state: State, question: Question, _: Spoken) -> State:
+    """The loser shouts "nei" too, so it takes a second one."""
+    return _ask(tell_now(state), question.about[0])
 
-    def _is_out_on_an_eight(self, player: int) -> bool:
-        position = self._game.position
-        is_eight = position.layer == player and position.top.rank is Rank.EIGHT
-        return is_eight and not self._game.rules.out_on_eight
 
-    def _object_to_the_eight(self, player: int) -> None:
-        words = (Signal.FOUL, Say(SayKind.OBJECTION, r.Fixed.NO_OUT_ON_EIGHT))
-        yes, no = partial(self._confirm, player), partial(self._deny, player)
-        self._questions.expect(Question(Topic.IS_OUT, yes, no, about=player, words=words))
+def confirm(state: State, question: Question, spoken: Spoken) -> State:
+    (player,) = question.about
+    is_known = player in state.position.out
+    return claimed(state, o.CountIs(player, 0), spoken, question.voice, minor=is_known)
 
-    def _when_to_tell(self, history: History, was_out: tuple[int, ...]) -> float:
-        """News that is only probable waits, since the players can see their own hands."""
-        position, now = history.position, self._floor.now
-        if isinstance(history.observation, _NEED_NO_WAIT):
-            return now
-        untold = [p for p in position.out if p not in self._told]
-        chance = history.belief.leaning.of(lambda a: all(p in a.out for p in untold))
-        if chance < thresholds.SURE:
-            return now + thresholds.UNSURE_END_WAIT if position.over else inf
-        is_by_this_card = laid_in(history) and position.layer not in was_out
-        return history.at.end + thresholds.BREATH_WAIT if is_by_this_card else now
 
-    def _result(self) -> list[Remark]:
-        position = self._game.position
-        news: list[Remark] = [r.GameOver(position.out, position.olsen, self._evening.variant)]
-        if self._evening.memory.evening and position.out and not self._floor.is_terse:
-            news.append(r.Lead(self._evening.tonight))
-        return news
+def claimed(
+    state: State,
+    seen: o.CountIs | o.WinnerIs,
+    spoken: Spoken,
+    voice: Voice = (),
+    minor: bool = False,
+) -> State:
+    """The table's word that a player is out or has won, which may be that player's own."""
+    player = (seen.player,)
+    if refusal := disputes.refusal(state, Topic.OWN_WIN, spoken, player):
+        return refusal
+    is_own = bool(spoken.voice) and disputes.may_be_own(state, spoken, player, voice)
+    claim = Question(Topic.OWN_WIN, player, spoken.voice, depth=state.history.depth)
+    state = state.observe(seen, spoken, minor).tick()
+    return questions.ask(state, claim) if is_own and not state.setup else state
+
+
+def overrule(state: State, claim: Question, spoken: Spoken) -> State:
+    state = disputes.overruled(replace(state, steps=state.history.back_to(claim.depth)), claim)
+    (player,) = claim.about
+    if state.position.over and state.position.out[:1] != (player,) and state.position.out:
+        return state.tick()  # the result before the claim is told anew
+    return still_in(state, player, spoken, is_news=True)
+
+
+def deny(state: State, question: Question, spoken: Spoken) -> State:
+    return still_in(state, question.about[0], spoken)
+
+
+def still_in(state: State, player: int, spoken: Spoken, is_news: bool = False) -> State:
+    """With the hand and the turn that the player had."""
+    was_gone = player not in state.position.active
+    if not was_gone:
+        state = state.observe(o.CountIs(player, None), spoken, minor=True)
+    else:
+        state = state.add(*map(Evidence, _as_before(state.history, player)), at=spoken.at)
+    state = replace(state.tick(), told_over=False)
+    return state.tell(r.StillIn(player)) if was_gone or is_news else state
+
+
+def _as_before(history: History, player: int) -> list[o.Observation]:
+    position = history.position
+    last_in = next((link for link in history if player in link.position.active), None)
+    if last_in is None:
+        return [o.CountIs(player, None)]
+    since = history.since(last_in)
+    laid = since[0].laid if since[0].position.layer == player else None
+    count = last_in.position.hands[player - 1] - (len(laid.cards) if laid else 0)
+    facts: list[o.Observation] = [o.CountIs(player, count if count > 1 else None)]
+    if not any(link.is_move for link in since):
+        had_the_turn = last_in.position.turn == player
+    else:
+        others = tuple(p for p in position.out + position.left if p != player)
+        after = position.mover and next_player(position.mover, len(position.hands), others)
+        had_the_turn = after == player and not position.drawn
+    return facts + [o.TurnIs(player)] * had_the_turn
+
+
+def _has_ended_for_somebody(state: State) -> bool:
+    """ "Ferdig" has ended the game, but the seats are too unsure to say who won."""
+    return not state.belief.seems_careful and state.belief.chances.over > thresholds.SURE
+
+
+def _ask(state: State, player: int, voice: Voice = (), at: float = inf) -> State:
+    return questions.ask(state, Question(Topic.IS_OUT, (player,), voice), at)
+
+
+def _is_out_on_an_eight(state: State, player: int) -> bool:
+    position = state.position
+    is_eight = position.layer == player and position.top.rank is Rank.EIGHT
+    return is_eight and not state.rules.out_on_eight
+
+
+def _when_to_tell(state: State, was_out: tuple[int, ...]) -> float:
+    """News that is only probable waits, since the players can see their own hands."""
+    history, position, now = state.history, state.position, state.now
+    if isinstance(history.observation, _NEED_NO_WAIT) or history.belief.is_counted:
+        return now
+    untold = [p for p in position.out if p not in state.told]
+    if history.belief.leaning.of(lambda a: all(p in a.out for p in untold)) < thresholds.SURE:
+        return now + thresholds.UNSURE_END_WAIT if position.over else inf
+    is_by_this_card = history.laid and position.layer not in was_out
+    return history.at.end + thresholds.BREATH_WAIT if is_by_this_card else now

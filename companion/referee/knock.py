@@ -1,283 +1,190 @@
-"""The call and the knock: which came first, and what to rule."""
+"""The knock and its race with the call: when to rule. `verdicts` has what to rule."""
 
 from dataclasses import replace
-from functools import partial
-from itertools import islice, takewhile
+from itertools import takewhile
 from math import inf
 
 from companion.base.span import Span
 from companion.belief import hands
 from companion.events import observations as o
 from companion.events import remarks as r
-from companion.events.actions import Remark, Say, SayKind, Signal
+from companion.events.actions import Signal, Verdict
+from companion.events.meanings import Plain
+from companion.events.memory import Knock
+from companion.events.moves import Spoken
 from companion.events.observations import Evidence
-from companion.referee import thresholds
-from companion.referee.announcements import Spoken
-from companion.referee.floor import Floor
-from companion.referee.game import Game, is_move, laid_in
-from companion.referee.questions import Question, Questions, Topic
-from companion.referee.suspects import Suspects, suspects
+from companion.events.questions import Question, Topic
+from companion.referee import penalties, questions, thresholds, verdicts
+from companion.referee.announcements import Knocking
+from companion.referee.state import State
 
-_PENALTY_TOPICS = (Topic.PENALTY, Topic.DID_CALL)
+_TOPICS = (
+    Topic.PENALTY,
+    Topic.HAS_ONE,
+    Topic.WHO_HAS_ONE,
+    Topic.DID_CALL,
+    Topic.DID_FORGET,
+    Topic.NO_CAUSE,
+)
 
 
-class Knocks:
-    def __init__(self, game: Game, floor: Floor, questions: Questions) -> None:
-        self._game, self._floor, self._questions = game, floor, questions
-        self._run_ended = -inf  # the latest press or "bank i bordet"
-        self.new_game()
+def begin(state: State, knocking: Knocking, at: Span) -> State:
+    if state.knock.is_pending:
+        state = rule(state)
+    last, moves = state.knock, state.history.moves_after(state.knock.at)
+    if not moves and state.topic in (Topic.HAS_ONE, Topic.WHO_HAS_ONE):
+        state = replace(state, steps=penalties.without_the_ruling(state), question=None)
+    knock = Knock(idle=0 if moves >= thresholds.MOVES_WITHOUT_A_KNOCK else last.idle)
+    if not moves and last.verdict is Verdict.PENALTY:  # it stands, and may still be drawn or lifted
+        knock = last
+    knock = replace(
+        knock, at=at.start, accused=knocking.accused, is_pending=True, may_be_beaten=False
+    )
+    knock = replace(knock, since=last.since if knock.verdict else at.start)
+    return replace(state.emit(Signal.KNOCK), knock=knock)
 
-    def new_game(self) -> None:
-        self._at = -inf  # of the latest knock
-        self._is_pending = False
-        self._idle = 0  # in a row with no cause
-        self._knocked: o.Knocked | None = None  # the latest that a timely call could still undo
-        self._penalty: o.Penalised | None = None  # what that knock led to
-        self._punished: tuple[int, ...] = ()
 
-    @property
-    def is_pending(self) -> bool:
-        return self._is_pending
-
-    @property
-    def due(self) -> float:
-        if not self._is_pending:
-            return inf
-        floor, last_chance = self._floor, self._last_chance()
-        ready = max(
-            last_chance + thresholds.SPEECH_ONSET, floor.speech_closed_at + thresholds.SPEECH_TAIL
+def once_more(state: State, knocking: Knocking, at: Span) -> State:
+    """More of the same knock. Its words may have begun before the press, or name a player."""
+    knock, accused = state.knock, knocking.accused or state.knock.accused
+    if knock.is_pending:
+        began = min(knock.at, at.start)
+        return replace(
+            state, knock=replace(knock, at=began, since=min(knock.since, began), accused=accused)
         )
-        if floor.speaking_since is not None and floor.speaking_since <= last_chance:
-            ready = inf
-        return min(ready, max(self._at + thresholds.SPEECH_WAIT, last_chance))
+    is_unsettled = state.topic is Topic.NO_CAUSE or (
+        state.question and state.topic is Topic.HAS_ONE and not state.question.about
+    )
+    if accused != knock.accused and is_unsettled:
+        state = unruled(state)
+        return rule(replace(state, knock=replace(state.knock, accused=accused)))
+    return state
 
-    def continues_a_run(self, at: Span) -> bool:
-        """Notes a press or "bank i bordet", and tells whether it is more of the one before."""
-        previous, self._run_ended = self._run_ended, max(self._run_ended, at.end)
-        if at.start - previous >= thresholds.ONE_KNOCK - thresholds.ROUNDING or self._moves_since(
-            previous
-        ):
-            return False
-        if self._is_pending:  # the words may have begun before the press
-            self._at = min(self._at, at.start)
-        return True
 
-    def knock(self, at: Span) -> None:
-        if self._is_pending:
-            self.on_time()
-        if self._moves_since(self._at) >= thresholds.MOVES_WITHOUT_A_KNOCK:
-            self._idle = 0
-        self._floor.emit(Signal.KNOCK)
-        self._at, self._is_pending = at.start, True
+def due(state: State) -> float:
+    knock = state.knock
+    if not knock.is_pending:
+        return inf
+    last_chance = _last_chance(state)
+    ready = max(last_chance + thresholds.SPEECH_ONSET, knock.not_before)
+    if state.speaking_since is not None and state.speaking_since <= last_chance:
+        ready = inf
+    at = min(ready, max(knock.at + thresholds.SPEECH_WAIT, last_chance))
+    return max(at, knock.at + thresholds.LONGEST_PRESS) if state.is_button_down else at
 
-    def may_reopen_the_game(self, at: Span) -> bool:
-        """The last card may have followed a silent draw, and left one that was not called."""
-        history = self._game.history
-        is_soon = at.start - history.at.end <= thresholds.KNOCK_AFTER_THE_END
-        if not is_soon or history.belief.seems_careful or history.position.stopped:
-            return False
-        exposed = history.belief.after(Evidence(o.Knocked())).chances.in_states(*hands.EXPOSED)
-        return sum(exposed.values()) > thresholds.WORTH_ASKING
 
-    def rule_if_too_late(self, began: float, player: int | None = None) -> None:
-        """Speech that came too late to save anyone is taken after the ruling."""
-        if self._is_pending and began > self._last_chance(player):
-            self.on_time()
+def after_speech(state: State) -> State:
+    if not state.knock.is_pending:
+        return state
+    return replace(state, knock=replace(state.knock, not_before=state.now + thresholds.SPEECH_TAIL))
 
-    def call(self, spoken: Spoken) -> None:
-        """A call on its own. It is judged by when it began, whenever it was made out."""
-        game, evidence = self._game, Evidence(o.Called(), spoken.voice)
-        if self._is_pending:
-            self.rule_if_too_late(spoken.at.start, game.belief.after(evidence).speaker)
-        beats_the_ruling = self._knocked is not None and spoken.at.start <= self._last_chance()
-        if beats_the_ruling:
-            self._unrule()
-        elif self._questions.topic in _PENALTY_TOPICS and not self._is_from_another(spoken):
-            return
-        later = game.rewind(spoken.at.start)
-        before = game.position
-        game.add([evidence], spoken.at)
-        if game.position == before:  # nothing for "angre" to take back
-            game.take_off(game.history)
-            game.add([evidence], spoken.at, minor=True)
-        game.replay(later)
-        question = self._questions.open
-        if (
-            question
-            and question.about in game.position.called
-            and question.topic is not Topic.DID_FORGET
-        ):
-            self._questions.close()
-        if beats_the_ruling:
-            self.on_time()
 
-    def claims_to_have_called(self, spoken: Spoken) -> None:
-        """ "Jeg sa Olsen" is for the table to settle."""
-        if self._is_pending:
-            self.on_time()
-        penalty = self._penalty
-        if self._questions.topic is Topic.PENALTY and penalty:
-            speaker = self._game.belief.seat_of(spoken.voice)
-            player = speaker if speaker in self._punished else next(iter(self._punished), None)
-            question = Question(
-                Topic.DID_CALL,
-                yes=partial(self._lift, penalty, called=player),
-                no=lambda _: self._floor.tell(r.Fixed.PENALTY_STANDS),
+def may_reopen_the_game(state: State, at: Span) -> bool:
+    """The last card may have followed a silent draw, and left one that was not called."""
+    history = state.history
+    is_soon = at.start - history.at.end <= thresholds.KNOCK_AFTER_THE_END
+    if not is_soon or history.belief.seems_careful or history.position.stopped:
+        return False
+    exposed = history.belief.after(Evidence(o.Knocked())).chances.in_states(*hands.EXPOSED)
+    return sum(exposed.values()) > thresholds.WORTH_ASKING
+
+
+def rule_if_too_late(state: State, began: float, player: int | None = None) -> State:
+    """Speech that came too late to save anyone is taken after the ruling."""
+    return rule(state) if state.knock.is_pending and began > _last_chance(state, player) else state
+
+
+def is_beaten_by(state: State, call_began: float) -> bool:
+    """Whether a call that is made out after the ruling came in time after all."""
+    return state.knock.may_be_beaten and call_began <= _last_chance(state)
+
+
+def unruled(state: State) -> State:
+    knock = state.knock
+    fresh = Knock(knock.at, knock.at, knock.accused, idle=max(knock.idle - 1, 0))
+    state = replace(state, steps=penalties.without_the_ruling(state, knock.at), knock=fresh)
+    return state.closed() if state.topic in _TOPICS else state
+
+
+def with_a_late_call(state: State, began: float) -> State:
+    knock = state.knock
+    if knock.called_at is None and began - knock.at <= thresholds.RACE:
+        return replace(state, knock=replace(knock, called_at=began))
+    return state
+
+
+def who_was_first(state: State, _: Plain, __: Spoken) -> State:
+    state = rule(state) if state.knock.is_pending else state
+    knock = state.knock
+    if knock.at == -inf:
+        return state.tell(r.Fixed.NO_KNOCK)
+    after = None if knock.called_at is None else knock.called_at - knock.since
+    return state.tell(r.WhoWasFirst(after, knock.verdict is Verdict.SAFE, state.rules.call))
+
+
+def rule(state: State) -> State:
+    """On the game as it stood at the last moment at which a call could begin."""
+    state = replace(state, knock=replace(state.knock, is_pending=False))
+    if state.rules.call == "none":
+        return penalties.ruled(state, Verdict.NONE, r.Fixed.NO_CALL_NEEDED)
+    knock, last_chance = state.knock, _last_chance(state)
+    history, later = state.history.until(last_chance), state.history.said_after(last_chance)
+    layers = (link.position.layer for link in history.said_after(knock.at) if link.laid)
+    spared, at = tuple(sorted(set(filter(None, layers)))), Span(last_chance, last_chance)
+    state = replace(state, steps=history).add(Evidence(o.Knocked(spared)), at=at, minor=True)
+    found = verdicts.judge(state, spared)
+    is_mashing = knock.idle >= thresholds.IDLE_KNOCKS
+    if is_mashing:
+        found = verdicts.Finding(Verdict.CONDITIONAL)
+    is_open = found.verdict not in (Verdict.SAFE, Verdict.NONE)
+    idle = 0 if found.has_cause else knock.idle + 1
+    state = replace(
+        state, knock=replace(knock, idle=idle, may_be_beaten=found.verdict is not Verdict.SAFE)
+    )
+    state = _carried_out(state, found, spared, at)
+    if is_open:  # a call that came too late saves nobody
+        later = [link for link in later if not isinstance(link.observation, o.Called)]
+    return replace(state, steps=state.history.then_again(later))
+
+
+def _carried_out(state: State, found: verdicts.Finding, spared: tuple[int, ...], at: Span) -> State:
+    call = state.rules.call
+    match found.verdict:
+        case Verdict.PENALTY:
+            state = penalties.outright(state, found, spared, at)
+        case Verdict.CONDITIONAL:
+            state = penalties.conditional(state, found, spared, at)
+        case Verdict.SAFE | Verdict.NONE if state.knock.punished:
+            said = penalties.ruled(state, Verdict.NONE, r.Fixed.NO_MORE_CAUSE)
+            return replace(said, knock=state.knock)
+        case Verdict.SAFE:
+            state = penalties.ruled(
+                state, Verdict.SAFE, r.Safe(next(iter(found.named), None), call), found.named
             )
-            self._questions.ask(r.DidCall(player, self._game.rules.call), question)
-        elif self._questions.topic not in (Topic.DID_FORGET, Topic.DID_CALL, Topic.NO_CAUSE):
-            self._game.observe(o.Mumbled(maybe_move=False), spoken, minor=True)
+            state = replace(state, knock=replace(state.knock, called_at=_last_call(state)))
+        case Verdict.NONE:
+            state = penalties.ruled(state, Verdict.NONE, r.Fixed.NO_CAUSE)
+    if found.muffled:
+        return questions.ask(state, Question(Topic.DID_FORGET, found.muffled))
+    return state if state.question else questions.ask(state, Question(Topic.NO_CAUSE))
 
-    def is_paying(self, spoken: Spoken) -> bool:
-        """A punished player who says "trekker" is drawing the penalty, and makes no move."""
-        speaker = self._game.belief.seat_of(spoken.voice)
-        is_standing = self._questions.topic is Topic.PENALTY
-        return is_standing and speaker in self._punished and speaker != self._game.position.turn
 
-    def undo_penalty(self, spoken: Spoken) -> bool:
-        seen = self._game.history.last_major.observation
-        if isinstance(seen, o.Penalised):
-            self._lift(seen, spoken)
-        return isinstance(seen, o.Penalised)
+def _last_call(state: State) -> float | None:
+    for link in state.history:
+        if isinstance(link.observation, o.Called):
+            return link.at.start
+        if link.laid and link.laid.call:
+            return link.at.end
+    return None
 
-    def on_time(self) -> None:
-        game, self._is_pending = self._game, False
-        self._knocked = self._penalty = None
-        if game.rules.call == "none":
-            self._rule(r.Fixed.NO_CALL_NEEDED)
-            return
-        last_chance = self._last_chance()
-        later = game.rewind(last_chance)
-        since = takewhile(lambda link: link.at.start > self._at, game.history)
-        spared = tuple(sorted({link.position.layer or 0 for link in since if laid_in(link)} - {0}))
-        knocked, at = o.Knocked(spared), Span(last_chance, last_chance)
-        game.add([Evidence(knocked)], at, minor=True)
-        found = suspects(game, spared)
-        is_mashing = self._idle >= thresholds.IDLE_KNOCKS
-        self._idle = 0 if found.has_cause and not is_mashing else self._idle + 1
-        if is_mashing:
-            self._penalise(replace(found, named=(), certain=()), spared, at)
-        elif found.open:
-            self._penalise(found, spared, at)
-        elif not found.muffled:
-            self._clear(found)
-        if not is_mashing:
-            self._ask(found.muffled)
-        if is_mashing or found.open or found.muffled:
-            self._knocked = knocked
-            later = [link for link in later if not isinstance(link.observation, o.Called)]
-        game.replay(later)
 
-    def _penalise(self, found: Suspects, spared: tuple[int, ...], at: Span) -> None:
-        rules = self._game.rules
-        penalty = self._penalty = o.Penalised(found.certain, spared)
-        before = self._game.position.hands
-        self._game.add([Evidence(penalty)], at)
-        after = self._game.position.hands
-        self._punished = (
-            tuple(p for p in found.open if after[p - 1] > before[p - 1]) or found.open[:1]
-        )
-        outright = bool(found.certain)
-        self._rule(r.Penalty(found.named, rules.knock_penalty, rules.call, outright))
-        self._questions.expect(Question(Topic.PENALTY, no=partial(self._protest, penalty)))
-
-    def _clear(self, found: Suspects) -> None:
-        call = self._game.rules.call
-        self._rule(r.Safe(self._game.named(found.safe), call) if found.safe else r.Fixed.NO_CAUSE)
-        may_have_drifted = self._game.history.depth > thresholds.MOVES_BEFORE_DRIFT
-        if may_have_drifted and self._questions.open is None:
-            self._questions.expect(Question(Topic.NO_CAUSE, yes=self._contest))
-
-    def _contest(self, _: Spoken) -> None:
-        """The table says "jo" to a cleared knock, so the counts are wrong."""
-        position = self._game.position
-        may_be = [
-            p
-            for p in (position.layer, *position.active)
-            if p in position.active and p not in position.called
-        ]
-        if may_be and may_be[0]:
-            question = Question(
-                Topic.DID_FORGET, partial(self._convict, may_be[0], (), ()), self._acquit(())
-            )
-            self._questions.ask(r.DidForget(None, self._game.rules.call), question)
-
-    def _ask(self, players: tuple[int, ...]) -> None:
-        if players:
-            who, others = self._game.named(players[0]), players[1:]
-            yes = partial(self._convict, players[0], (who,), others)
-            question = Question(Topic.DID_FORGET, yes, self._acquit(others), ignored=o.Unanswered())
-            self._questions.ask(r.DidForget(who, self._game.rules.call), question)
-
-    def _convict(
-        self, player: int, named: tuple[r.Named, ...], others: tuple[int, ...], spoken: Spoken
-    ) -> None:
-        self._idle = 0
-        self._penalise(Suspects((player,), (player,), named), (), spoken.at)
-        self._ask(others)
-
-    def _acquit(self, others: tuple[int, ...]) -> partial[None]:
-        return partial(self._move_on, others)
-
-    def _move_on(self, others: tuple[int, ...], _: Spoken) -> None:
-        self._floor.tick()
-        self._ask(others)
-
-    def _protest(self, penalty: o.Penalised, spoken: Spoken) -> None:
-        is_a_groan = self._game.belief.seat_of(spoken.voice) in self._punished
-        if is_a_groan:
-            self._questions.expect(Question(Topic.PENALTY, no=partial(self._protest, penalty)))
-        else:
-            self._lift(penalty, spoken)
-
-    def _lift(self, penalty: o.Penalised, spoken: Spoken, called: int | None = None) -> None:
-        """The table knows something that we do not, so the same knock is not punished twice."""
-        game = self._game
-        if link := game.find(penalty):
-            later = game.take_off(link)
-            others = tuple(
-                p for p in self._punished if called and p != called and p in game.position.exposed
-            )
-            pardoned = tuple(p for p in game.position.seats if p not in (*penalty.spared, *others))
-            seen: list[o.Observation] = [o.Pardoned(pardoned)]
-            seen += [o.Called(called)] if called else []
-            game.add(map(Evidence, seen), link.at, minor=True)
-            if others:
-                game.add([Evidence(o.Penalised(others, penalty.spared))], link.at)
-            game.replay(later)
-        self._knocked = self._penalty = None
-        self._questions.close()
-        self._floor.tick()
-        self._floor.tell(r.Fixed.PENALTY_TAKEN_BACK)
-
-    def _unrule(self) -> None:
-        for seen in (self._penalty, self._knocked):
-            if link := seen and self._game.find(seen):
-                self._game.replay(self._game.take_off(link))
-        self._idle = max(self._idle - 1, 0)
-        if self._questions.topic in (*_PENALTY_TOPICS, Topic.DID_FORGET):
-            self._questions.close()
-
-    def _is_from_another(self, spoken: Spoken) -> bool:
-        """A call after the penalty is the punished player's, and too late, unless it is not."""
-        speaker = self._game.belief.seat_of(spoken.voice)
-        return speaker not in self._punished if speaker else bool(self._game.position.exposed)
-
-    def _last_chance(self, player: int | None = None) -> float:
-        """The latest that a call can begin and still save this player, or anyone."""
-        recent = takewhile(
-            lambda link: link.at.end + thresholds.CALL_GRACE > self._at, self._game.history
-        )
-        graces = [
-            link.at.end + thresholds.CALL_GRACE
-            for link in recent
-            if laid_in(link) and link.at.start <= self._at and player in (None, link.position.layer)
-        ]
-        return max([self._at, *graces]) + thresholds.ROUNDING
-
-    def _moves_since(self, time: float) -> int:
-        since = takewhile(lambda link: link.at.start > time, self._game.latest or ())
-        return sum(1 for _ in islice(filter(is_move, since), thresholds.MOVES_WITHOUT_A_KNOCK))
-
-    def _rule(self, ruling: Remark) -> None:
-        self._floor.emit(Say(SayKind.RULING, ruling))
+def _last_chance(state: State, player: int | None = None) -> float:
+    """The latest that a call can begin and still save this player, or anyone."""
+    at = state.knock.at
+    recent = takewhile(lambda link: link.at.end + thresholds.CALL_GRACE > at, state.history)
+    graces = [
+        link.at.end + thresholds.CALL_GRACE
+        for link in recent
+        if link.laid and link.at.start <= at and player in (None, link.position.layer)
+    ]
+    return max([at, *graces]) + thresholds.ROUNDING

@@ -1,44 +1,43 @@
 """A game that ends with no "ferdig" shows it only by the lull that follows."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice, pairwise
 from math import inf
 
-from companion.belief.history import LONG_AGO, History
+from companion.belief.history import History
 from companion.events import observations as o
+from companion.events.memory import LONG_AGO
 from companion.events.observations import Evidence
-from companion.referee import thresholds
-from companion.referee.floor import Floor
-from companion.referee.game import Game
+from companion.events.questions import Question, Topic
+from companion.events.state import Phase
+from companion.referee import questions, thresholds
+from companion.referee.state import State
+
+_LET_PLAY_GO_ON = (None, Topic.WENT_OUT, Topic.IS_OUT, Topic.NO_CAUSE)
 
 
-class Lulls:
-    def __init__(self, game: Game, floor: Floor, ask_who_won: Callable[[], None]) -> None:
-        self._game, self._floor, self._ask_who_won = game, floor, ask_who_won
-        self._reviewed: History | None = None
-        self._at = inf
-        self._is_at_ease = False
+def due(state: State) -> float:
+    """Only while the game is on, and the referee has given the table no cause to stop."""
+    is_held_up = state.knock.is_pending or state.topic not in _LET_PLAY_GO_ON
+    return (
+        inf if is_held_up or state.phase is not Phase.PLAYING else state.when_quiet(state.lull_at)
+    )
 
-    @property
-    def due(self) -> float:
-        return self._floor.when_quiet(self._at) if self._is_at_ease else inf
 
-    def review(self, is_at_ease: bool) -> None:
-        """`is_at_ease`: the game is on, and the referee has given the table no cause to stop."""
-        before, history = self._reviewed, self._game.latest
-        self._reviewed, self._is_at_ease = history, is_at_ease
-        if history and history is not before:
-            has_moved_on = before and history.depth >= before.depth and not history.position.over
-            self._at = _long_for_this_table(history) if has_moved_on else inf
+def review(before: History, state: State) -> State:
+    has_moved_on = state.history.depth >= before.depth and not state.position.over
+    return replace(state, lull_at=_long_for_this_table(state.history) if has_moved_on else inf)
 
-    def on_time(self) -> None:
-        """A lull that does not show who won leaves the game as it was."""
-        game, self._at = self._game, inf
-        after = game.history.then([Evidence(o.Lull())], game.history.at, minor=True)
-        if after.position.over:
-            game.latest = after
-        elif after.belief.chances.over > thresholds.SURE:
-            self._ask_who_won()
+
+def on_time(state: State) -> State:
+    """A lull that does not show who won leaves the game as it was."""
+    state = replace(state, lull_at=inf)
+    after = state.add(Evidence(o.Lull()), at=state.history.at, minor=True)
+    if after.position.over:
+        return after
+    if after.belief.chances.over > thresholds.SURE:
+        return questions.ask(state, Question(Topic.WHO_WON))
+    return state
 
 
 def _long_for_this_table(history: History) -> float:

@@ -2,390 +2,416 @@
 
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
 
 from companion.belief.history import History
+from companion.events import meanings as m
 from companion.events import observations as o
 from companion.events import remarks as r
-from companion.events.actions import Remark, Say, SayKind, Signal
+from companion.events.actions import Confirmed, Signal
 from companion.events.inputs import Unclear
+from companion.events.moves import Drawing, Held, Laying, Spoken
 from companion.events.observations import Evidence, Fate
-from companion.referee import thresholds
-from companion.referee.announcements import Drawing, Laying, Spoken, moves_of
-from companion.referee.finish import Finish
-from companion.referee.floor import Floor
-from companion.referee.game import Game, laid_in
-from companion.referee.questions import Question, Questions, Topic
+from companion.events.questions import Question, Topic
+from companion.referee import calls, disputes, doubles, finish, questions, thresholds
+from companion.referee.announcements import moves_of
+from companion.referee.state import State
 from companion.rules import legality
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.legality import Foul, Lead
 
-_REASONS = {
-    Foul.FIRST_ROUND_EIGHT: r.Fixed.NO_FIRST_ROUND_TWIST,
-    Foul.SEVERAL_OF_A_RANK: r.Fixed.ONE_CARD_AT_A_TIME,
-    Foul.OUT_ON_EIGHT: r.Fixed.NO_OUT_ON_EIGHT,
-}
 _EXCUSABLE = (Foul.MISFIT, Foul.FIRST_ROUND_EIGHT, Foul.TOO_MANY_DRAWS)
 _MOST_HELD = 3
 
 
-class Held(NamedTuple):
-    """A move that was objected to. What follows decides whether it stands."""
+def move(state: State, move: Laying | Drawing, spoken: Spoken) -> State | None:
+    """None if the game shows that it was only talk."""
+    if isinstance(move, Drawing):
+        return doubles.same_draw(state, move, spoken) or _draw(state, move, spoken)
+    if not move.cards:
+        return _twist(state, move, spoken)
+    laying = in_full(state, move)
+    if spoken.among_words and not _is_a_move_among_words(state, laying, spoken):
+        return None
+    return _lay(state, laying, spoken)
 
-    move: Laying | Drawing
-    spoken: Spoken
+
+def take(state: State, held: Held) -> State:
+    """A move from a while ago, which it is too late to object to."""
+    if isinstance(held.move, Drawing) or (held.move.cards and not fits(state, held.move)):
+        return _accept(state, held.move, held.spoken, Fate.PLAYED_ON)
+    return move(state, held.move, held.spoken) or state
 
 
-class Play:
-    def __init__(self, game: Game, floor: Floor, questions: Questions, finish: Finish) -> None:
-        self._game, self._floor, self._questions, self._finish = game, floor, questions, finish
-        self.held: tuple[Held, ...] = ()  # since the last accepted move, the latest last
-        self._card_questions = 0
+def one_more(state: State, draw: m.Draw, spoken: Spoken) -> State | None:
+    """ "Ett til"."""
+    return move(state, Drawing(draw.count), spoken) if state.position.drawn else None
 
-    @property
-    def held_laying(self) -> Laying | None:
-        move = self.held[-1].move if self.held else None
-        return move if isinstance(move, Laying) else None
 
-    @property
-    def wants_suit(self) -> bool:
-        position = self._game.position
-        return position.suit is None and position.just_laid and not position.over
+def bare_suit(state: State, bare: m.BareSuit, spoken: Spoken) -> State | None:
+    held = held_laying(state)
+    if state.position.wants_suit:
+        return name_suit(state, bare.suit, spoken)
+    if held and held.claims(None) and not held.twist:
+        return _amend_held(state, Laying(twist=bare.suit))
+    return None
 
-    @property
-    def awaits_suit(self) -> bool:
-        held = self.held_laying
-        return self.wants_suit or bool(held and held.claims(None) and not held.twist)
 
-    def new_game(self) -> None:
-        self.held, self._card_questions = (), 0
+def name_suit(state: State, suit: Suit, spoken: Spoken) -> State:
+    return state.observe(o.SuitIs(suit), spoken).tick()
 
-    def drop_held(self) -> None:
-        self.held = ()
 
-    def amend_held(self, rest: Laying) -> None:
-        if held := self.held_laying:
-            self.held = (*self.held[:-1], self.held[-1]._replace(move=held.with_rest(rest)))
+def mumble(state: State, unclear: Unclear, spoken: Spoken) -> State:
+    seen = Evidence(o.Mumbled(unclear.maybe_call), spoken.voice)
+    state = state.add(seen, at=spoken.at, minor=True)
+    match moves_of(unclear.likely.meanings if unclear.likely else ()):
+        case [Laying(cards=(_,)) as laying] if _is_worth_asking_about(state, laying):
+            state = replace(state, card_questions=state.card_questions + 1)
+            return questions.ask(state, Question(Topic.WHICH_CARD, move=Held(laying, spoken)))
+    return state
 
-    def move(self, move: Laying | Drawing, spoken: Spoken) -> None:
-        if isinstance(move, Drawing):
-            self._draw(move, spoken)
-        elif move.cards:
-            self._lay(self.in_full(move), spoken)
-        else:
-            self._twist(move, spoken)
 
-    def take(self, move: Laying | Drawing, spoken: Spoken) -> None:
-        """A move from a while ago, which it is too late to object to."""
-        if isinstance(move, Drawing) or (move.cards and not self.fits(move)):
-            self._accept(move, spoken, Fate.PLAYED_ON)
-        else:
-            self.move(move, spoken)
+def made_out(state: State, question: Question, _: Spoken) -> State | None:
+    """The mumble was the card that was asked about."""
+    held = question.move
+    if held is None or not isinstance(held.move, Laying):
+        return None
+    links = state.history.said_after(held.spoken.at.start - thresholds.ROUNDING)
+    mumbled = next((link for link in links if isinstance(link.observation, o.Mumbled)), None)
+    if mumbled is None or mumbled.before is None:
+        return None
+    later = state.history.since(mumbled)
+    state = confirmed(replace(state, steps=mumbled.before), held.spoken.utterance, held.move)
+    state = move(state, held.move, held.spoken) or state
+    return replace(state, steps=state.history.then_again(later))
 
-    def name_suit(self, suit: Suit, spoken: Spoken) -> None:
-        if self.held_laying and not self.wants_suit:
-            self.amend_held(Laying(twist=suit))
-        else:
-            self._game.observe(o.SuitIs(suit), spoken)
-            self._floor.tick()
 
-    def mumble(self, unclear: Unclear, spoken: Spoken) -> None:
-        seen = o.Mumbled(unclear.maybe_call)
-        self._game.add([Evidence(seen, spoken.voice)], spoken.at, minor=True)
-        match moves_of(unclear.likely.meanings if unclear.likely else ()):
-            case [Laying(cards=(card,)) as laying] if self._is_worth_asking_about(laying):
-                self._card_questions += 1
-                question = Question(
-                    Topic.WHICH_CARD,
-                    yes=lambda _: self._made_out(seen, laying, spoken),
-                    no=lambda _: self._floor.tell(r.Fixed.SAY_IT_AGAIN),
-                )
-                self._questions.ask(r.DidYouSay(card), question)
+def confirmed(state: State, utterance: int | None, laying: Laying) -> State:
+    """The table has said which card a sound was."""
+    match laying.cards:
+        case (card,) if utterance is not None and card.suit and card.rank:
+            return state.emit(Confirmed(utterance, card))
+    return state
 
-    def in_full(self, laying: Laying) -> Laying:
-        """ "En femmer" is the five of the suit in force."""
-        position = self._game.position
-        match laying.cards:
-            case (Card(None, rank),) if rank not in (Rank.EIGHT, position.top.rank):
-                return replace(laying, cards=(Card(position.suit, rank),))
-        return laying
 
-    def fits(self, laying: Laying, on: Laying | None = None) -> bool:
-        """On the top card, or on a laying that has not been accepted."""
-        lead = self._lead_after(on) if on else self._game.position.lead
-        cards, rules = laying.cards, self._game.rules
-        return not cards or not legality.lay_foul(lead, rules, cards, laying.twist)
+def insist(state: State, spoken: Spoken) -> State:
+    """ "Jo", or the same again."""
+    if not state.held:
+        return state
+    held, player = state.held[-1], (state.position.turn,)
+    if refusal := disputes.refusal(state, Topic.OWN_MOVE, spoken, player):
+        return refusal
+    is_own = disputes.may_be_own(state, spoken, player, held.spoken.voice)
+    claim = Question(Topic.OWN_MOVE, player, spoken.voice, held, depth=state.history.depth)
+    insisted = Held(held.move, replace(held.spoken, at=spoken.at))
+    state = _accept_held(replace(state, held=(insisted,)), Fate.INSISTED)
+    if not is_own or state.question:
+        return state
+    cards = held.move.cards if isinstance(held.move, Laying) else ()
+    return questions.ask(state.tell(r.LetLie(cards[-1]) if cards else r.Fixed.LET_PASS), claim)
 
-    def names_the_top(self, laying: Laying) -> bool:
-        position, cards = self._game.position, laying.cards
-        if position.pile[-len(cards) :] == cards:
-            # "To femmere" on "to femmere" may be the other two, and "åtter" on "åtter" a new one.
-            return cards[-1].suit is not None or 2 * len(cards) > len(Suit)
-        answers_which = self.wants_suit and not laying.is_eight and len(cards) == 1
-        return answers_which and position.top == Card(None, cards[0].rank)
 
-    def as_it_was_taken(self, link: History) -> Laying:
-        """The cards of a step, with the suit and the call that have gone with them."""
-        laid, position = laid_in(link), self._game.position
-        if laid is None:
-            return Laying()
-        words = "olsen" if self._game.rules.call == "either" else self._game.rules.call
-        calls = (words,) if link.position.layer in position.called else ()
-        return Laying(laid.cards, position.suit if laid.twisted else None, calls)
+def overrule(state: State, claim: Question, _: Spoken) -> State:
+    """The move that its own player insisted on is taken back."""
+    state = replace(state, steps=state.history.back_to(claim.depth))
+    move = claim.move and claim.move.move
+    cards = move.cards if isinstance(move, Laying) else ()
+    return (
+        disputes.overruled(state, claim)
+        .tick()
+        .tell(r.TakenBack(cards[-1]) if cards else r.Fixed.UNDONE)
+    )
 
-    def _lay(self, laying: Laying, spoken: Spoken) -> None:
-        held, top = self.held_laying, self._game.position.top
-        if held and _says_again(laying, held):
-            self.amend_held(laying)
-            self._insist(spoken)
-        elif spoken.tapped:
-            self._judge(laying, spoken)
-        elif self.names_the_top(laying):
-            self._add_to_the_top(laying, spoken)
-        elif link := self._lay_to_add_to(laying, spoken):
-            whole = self.as_it_was_taken(link).with_more(laying)
-            self._game.take_off(link)
-            self._questions.close()
-            self._judge(
-                whole,
-                replace(spoken, at=spoken.at._replace(start=link.at.start)),
-                was_accepted=True,
-            )
-        elif laying.cards[0] == top and top.suit:
-            self._judge(replace(laying, cards=laying.cards[1:]), spoken)
-        else:
-            self._judge(laying, spoken)
 
-    def _lay_to_add_to(self, laying: Laying, spoken: Spoken) -> History | None:
-        """The same player has more of that rank: "og ruter fire", or "spar fire og ruter fire"."""
-        link = self._game.last_lay
-        laid = link and laid_in(link)
-        if not link or not laid or self.held or not self._game.position.just_laid:
-            return None
-        if (
-            laid.cards[-1].rank is not laying.cards[0].rank
-            or link is not self._game.history.last_major
-        ):
-            return None
-        if laying.cards[: len(laid.cards)] == laid.cards and laid.cards[-1].suit:
-            return link
-        is_soon = spoken.at.start - link.at.end <= thresholds.ONE_MORE + thresholds.ROUNDING
-        is_same_voice = is_soon and self._game.belief.seat_of(spoken.voice) == link.position.layer
-        return link if is_soon and (spoken.continues or is_same_voice) else None
+def held_laying(state: State) -> Laying | None:
+    move = state.held[-1].move if state.held else None
+    return move if isinstance(move, Laying) else None
 
-    def _judge(self, laying: Laying, spoken: Spoken, was_accepted: bool = False) -> None:
-        foul, held = self._foul(laying), self.held_laying
-        if foul is None or (was_accepted and foul in _EXCUSABLE):
-            self._accept(laying, spoken, Fate.INSISTED if foul else Fate.UNOPPOSED)
-        elif self._is_second_try(spoken):
-            self._object(laying, spoken, foul)
-        elif held and self.fits(laying, on=held) and foul is not Foul.OUT_ON_EIGHT:
-            self._accept_held(Fate.PLAYED_ON, ticks=False)
-            self._accept(laying, spoken, Fate.UNOPPOSED)
-        elif self._is_excused(laying, spoken, foul):
-            self._accept(laying, spoken, Fate.EXCUSED)
-        else:
-            self._object(laying, spoken, foul)
 
-    def _draw(self, drawing: Drawing, spoken: Spoken) -> None:
-        foul = legality.draw_foul(self._game.position.drawn, self._game.rules, drawing.count)
-        if foul is None:
-            self._accept(drawing, spoken, Fate.UNOPPOSED)
-        elif self._is_excused(drawing, spoken, foul):
-            self._accept(drawing, spoken, Fate.EXCUSED)
-        elif self.held and self.held[-1].move == drawing:
-            self._insist(spoken)
-        else:
-            self._object(drawing, spoken, foul)
+def in_full(state: State, laying: Laying) -> Laying:
+    """ "En femmer" is the five of the suit in force."""
+    position = state.position
+    match laying.cards:
+        case (Card(None, rank),) if rank not in (Rank.EIGHT, position.top.rank):
+            return replace(laying, cards=(Card(position.suit, rank),))
+    return laying
 
-    def _twist(self, laying: Laying, spoken: Spoken) -> None:
-        """A lone "vrir til ruter"."""
-        held, position = self.held_laying, self._game.position
-        if held and held.claims(laying.twist):
-            self.amend_held(laying)
-        elif held == Laying(twist=laying.twist):
-            self._insist(spoken)
-        elif self._belongs_to_the_top(laying.twist, spoken):
-            self._add_to_the_top(laying, spoken)
-        elif legality.eights_are_plain(position.lead, self._game.rules):
-            card = Card(laying.twist, position.top.rank)
-            self._lay(replace(laying, cards=(card,), twist=None), spoken)
-        else:
-            self._judge(replace(laying, cards=(Card(None, Rank.EIGHT),)), spoken)
 
-    def _belongs_to_the_top(self, suit: Suit | None, spoken: Spoken) -> bool:
-        position, link = self._game.position, self._game.last_lay
-        if not position.just_laid or position.suit in (None, suit):
-            return position.just_laid
-        is_soon = link is not None and spoken.at.start - link.at.end <= thresholds.RETWIST
-        is_the_next_player = self._game.belief.seat_of(spoken.voice) == position.turn
-        return position.top.rank is Rank.EIGHT and is_soon and not is_the_next_player
+def fits(state: State, laying: Laying, on: Laying | None = None) -> bool:
+    """On the top card, or on a laying that has not been accepted."""
+    lead = _lead_after(state, on) if on else state.position.lead
+    return not laying.cards or not legality.lay_foul(lead, state.rules, laying.cards, laying.twist)
 
-    def _add_to_the_top(self, laying: Laying, spoken: Spoken) -> None:
-        """No move, but its suit, its call or its "ferdig" may be news."""
-        position = self._game.position
-        suit = laying.twist if position.top.rank is Rank.EIGHT or not laying.cards else None
-        if self.wants_suit and laying.cards and not laying.is_eight:
-            suit = laying.cards[-1].suit
-        if suit and suit is not position.suit:
-            if position.suit and not position.twisted:
-                self._object(Laying(twist=suit), spoken, Foul.FIRST_ROUND_EIGHT)
-            else:
-                self._game.observe(o.SuitIs(suit), spoken)
-                self._floor.tick()
-        if self._calls(laying) and position.layer and position.layer not in position.called:
-            self._game.observe(o.Called(position.layer), spoken)
-        if self._calls(laying) and Signal.TICK not in self._floor.actions:
-            self._floor.tick()
-        if laying.out:
-            self._finish.claim(spoken)
 
-    def _foul(self, laying: Laying) -> Foul | None:
-        position, rules = self._game.position, self._game.rules
-        foul = legality.lay_foul(position.lead, rules, laying.cards, laying.twist)
-        if foul or rules.out_on_eight or not laying.is_eight:
-            return foul
-        # A last card that was never called for passes: objecting would tell on its holder.
-        is_counted_out = 1 < position.hands[position.turn - 1] <= len(laying.cards)
-        empties = position.turn in position.called or (
-            is_counted_out and self._game.belief.seems_careful
+def names_the_top(state: State, laying: Laying) -> bool:
+    position, cards = state.position, laying.cards
+    if position.pile[-len(cards) :] == cards:
+        # "To femmere" on "to femmere" may be the other two, and "åtter" on "åtter" a new one.
+        return cards[-1].suit is not None or 2 * len(cards) > len(Suit)
+    answers_which = position.wants_suit and not laying.is_eight and len(cards) == 1
+    return answers_which and position.top == Card(None, cards[0].rank)
+
+
+def as_it_was_taken(state: State, link: History) -> Laying:
+    """The cards of a step, with the suit and the call that have gone with them."""
+    if (laid := link.laid) is None:
+        return Laying()
+    has_called = link.position.layer in state.position.called
+    twist = state.position.suit if laid.twisted else None
+    return Laying(laid.cards, twist, (calls.words_of_the_house(state),) * has_called)
+
+
+def _is_a_move_among_words(state: State, laying: Laying, spoken: Spoken) -> bool:
+    """It fits, and nothing marks it as another's voice."""
+    position, speaker = state.position, state.belief.seat_of(spoken.voice)
+    if names_the_top(state, laying):
+        return bool(laying.calls or laying.twist or laying.out)
+    is_new = laying.cards[0].suit is None or laying.cards[0] not in position.pile
+    return is_new and speaker in (None, position.turn) and fits(state, laying)
+
+
+def _lay(state: State, laying: Laying, spoken: Spoken) -> State:
+    held, top = held_laying(state), state.position.top
+    if held and _says_again(laying, held):
+        state = _amend_held(state, laying)
+        return state if doubles.repeats(state.held[-1].spoken, spoken) else insist(state, spoken)
+    if names_the_top(state, laying):
+        return _add_to_the_top(state, laying, spoken)
+    if link := doubles.same_cards(state, laying, spoken):
+        is_on_top = link is state.history.last_lay
+        return (
+            _add_to_the_top(doubles.filled_in(state, laying, spoken), laying, spoken)
+            if is_on_top
+            else state
         )
-        return Foul.OUT_ON_EIGHT if laying.out or (empties and not self._calls(laying)) else None
+    if link := _lay_to_add_to(state, laying, spoken):
+        whole = as_it_was_taken(state, link).with_more(laying)
+        spoken = replace(spoken, at=spoken.at._replace(start=link.at.start), utterance=None)
+        return _judge(replace(state, steps=link.before, question=None), whole, spoken, True)
+    if laying.cards[0] == top and top.suit:
+        return _judge(state, replace(laying, cards=laying.cards[1:]), spoken)
+    return _judge(state, laying, spoken)
 
-    def _is_second_try(self, spoken: Spoken) -> bool:
-        seat = self._game.belief.seat_of(spoken.voice) if self.held else None
-        return seat is not None and seat == self._game.belief.seat_of(self.held[-1].spoken.voice)
 
-    def _is_excused(self, move: Laying | Drawing, spoken: Spoken, foul: Foul) -> bool:
-        """It takes a sign that something was missed: a voice out of turn, or doubtful speech."""
-        belief, position = self._game.belief, self._game.position
-        if foul not in _EXCUSABLE or spoken.tapped:
-            return False
-        seat = belief.seat_of(spoken.voice)
-        is_its_own_mover = seat == position.mover and len(position.active) > 2
-        if seat not in (None, position.turn) and not is_its_own_mover and not self.held:
+def _lay_to_add_to(state: State, laying: Laying, spoken: Spoken) -> History | None:
+    """The same player has more of that rank: "og ruter fire", or "spar fire og ruter fire"."""
+    link = state.history.last_major
+    if not (laid := link.laid) or state.held or laid.cards[-1].rank is not laying.cards[0].rank:
+        return None
+    if laying.cards[: len(laid.cards)] == laid.cards and laid.cards[-1].suit:
+        return link
+    if spoken.at.start - link.at.end > thresholds.ONE_MORE + thresholds.ROUNDING:
+        return None
+    is_same_voice = state.belief.seat_of(spoken.voice) == link.position.layer
+    return link if spoken.continues or is_same_voice else None
+
+
+def _judge(state: State, laying: Laying, spoken: Spoken, was_accepted: bool = False) -> State:
+    state, laying = calls.with_the_call_before(state, laying, spoken)
+    foul, held = _foul(state, laying), held_laying(state)
+    if foul is None or (was_accepted and foul in _EXCUSABLE):
+        return _accept(state, laying, spoken, Fate.INSISTED if foul else Fate.UNOPPOSED)
+    if _is_second_try(state, spoken):
+        return _object(state, laying, spoken, foul)
+    if held and fits(state, laying, on=held) and foul is not Foul.OUT_ON_EIGHT:
+        played_on = replace(_accept_held(state, Fate.PLAYED_ON), actions=state.actions)
+        return _accept(played_on, laying, spoken, Fate.UNOPPOSED)
+    if _is_excused(state, laying, spoken, foul):
+        return _accept(state, laying, spoken, Fate.EXCUSED)
+    return _object(state, laying, spoken, foul)
+
+
+def _draw(state: State, drawing: Drawing, spoken: Spoken) -> State:
+    foul = legality.draw_foul(state.position.drawn, state.rules, drawing.count)
+    if foul is None:
+        return _accept(state, drawing, spoken, Fate.UNOPPOSED)
+    if _is_excused(state, drawing, spoken, foul):
+        return _accept(state, drawing, spoken, Fate.EXCUSED)
+    if state.held and state.held[-1].move == drawing:
+        return state if doubles.repeats(state.held[-1].spoken, spoken) else insist(state, spoken)
+    return _object(state, drawing, spoken, foul)
+
+
+def _twist(state: State, laying: Laying, spoken: Spoken) -> State:
+    """A lone "vrir til ruter"."""
+    held, position = held_laying(state), state.position
+    if held and held.claims(laying.twist):
+        return _amend_held(state, laying)
+    if held == Laying(twist=laying.twist):
+        return insist(state, spoken)
+    if _belongs_to_the_top(state, laying.twist, spoken):
+        return _add_to_the_top(state, laying, spoken)
+    if legality.eights_are_plain(position.lead, state.rules):
+        card = Card(laying.twist, position.top.rank)
+        return _lay(state, replace(laying, cards=(card,), twist=None), spoken)
+    return _judge(state, replace(laying, cards=(Card(None, Rank.EIGHT),)), spoken)
+
+
+def _belongs_to_the_top(state: State, suit: Suit | None, spoken: Spoken) -> bool:
+    position, link = state.position, state.history.last_lay
+    if not position.just_laid or position.suit in (None, suit):
+        return position.just_laid
+    is_soon = link is not None and spoken.at.start - link.at.end <= thresholds.RETWIST
+    is_the_next_player = state.belief.seat_of(spoken.voice) == position.turn
+    return position.top.rank is Rank.EIGHT and is_soon and not is_the_next_player
+
+
+def _add_to_the_top(state: State, laying: Laying, spoken: Spoken) -> State:
+    """No move, but its suit, its call or its "ferdig" may be news."""
+    position = state.position
+    suit = laying.twist if position.top.rank is Rank.EIGHT or not laying.cards else None
+    if position.wants_suit and laying.cards and not laying.is_eight:
+        suit = laying.cards[-1].suit
+    if suit and suit is not position.suit:
+        if position.suit and not position.twisted:
+            state = _object(state, Laying(twist=suit), spoken, Foul.FIRST_ROUND_EIGHT)
+        else:
+            state = name_suit(state, suit, spoken)
+    if calls.is_in(state, laying) and not laying.out:
+        state = calls.of_the_layer(state, spoken)
+        state = state if Signal.TICK in state.actions else state.tick()
+    return finish.claim(state, spoken) if laying.out else state
+
+
+def _foul(state: State, laying: Laying) -> Foul | None:
+    position, rules = state.position, state.rules
+    foul = legality.lay_foul(position.lead, rules, laying.cards, laying.twist)
+    if foul or rules.out_on_eight or not laying.is_eight:
+        return foul
+    count = position.hands[position.turn - 1]
+    if state.belief.is_counted:
+        return Foul.OUT_ON_EIGHT if count <= len(laying.cards) else None
+    # A last card that was never called for passes: objecting would tell on its holder.
+    is_counted_out = 1 < count <= len(laying.cards) and state.belief.seems_careful
+    empties = (position.turn in position.called or is_counted_out) and not calls.is_in(
+        state, laying
+    )
+    return Foul.OUT_ON_EIGHT if laying.out or empties else None
+
+
+def _is_second_try(state: State, spoken: Spoken) -> bool:
+    """By the player whose last try was objected to."""
+    if not state.held:
+        return False
+    first = state.held[-1].spoken
+    if first.source.is_exact and spoken.source.is_exact:
+        return True
+    seat = state.belief.seat_of(spoken.voice)
+    return seat is not None and seat == state.belief.seat_of(first.voice)
+
+
+def _is_excused(state: State, move: Laying | Drawing, spoken: Spoken, foul: Foul) -> bool:
+    """It takes a sign that something was missed: a voice out of turn, or doubtful speech."""
+    belief, position = state.belief, state.position
+    if foul not in _EXCUSABLE or spoken.source.is_exact:
+        return False
+    seat = belief.seat_of(spoken.voice)
+    is_its_own_mover = seat == position.mover and len(position.active) > 2
+    if seat not in (None, position.turn) and not is_its_own_mover and not state.held:
+        return True
+    if not _may_have_missed_something(state, spoken, seat):
+        return False
+    for evidence in (*_taken_back(state), _evidence(state, move, spoken, Fate.UNOPPOSED)):
+        belief = belief.after(evidence)
+    return belief.foul < thresholds.WORTH_OBJECTING
+
+
+def _may_have_missed_something(state: State, spoken: Spoken, seat: int | None) -> bool:
+    """At or since the last card. Draws and passes leave the doubt about the top card."""
+    belief, position = state.belief, state.position
+    for link in state.history:
+        seen, laid = link.observation, link.laid
+        if (isinstance(seen, o.Mumbled) and seen.maybe_move) or (laid and laid.rivals):
             return True
-        if not self._may_have_missed_something(spoken, seat):
-            return False
-        for evidence in (*self._taken_back, self._evidence(move, spoken, Fate.UNOPPOSED)):
-            belief = belief.after(evidence)
-        return belief.foul < thresholds.WORTH_OBJECTING
+        if laid or isinstance(seen, o.TopIs):
+            break
+    if not (spoken.voice and belief.knows_voices):
+        return False
+    as_shown = belief.chances.of(lambda a: a.top.card == position.top and not a.unheard)
+    return seat != position.turn or as_shown < thresholds.SURE
 
-    def _may_have_missed_something(self, spoken: Spoken, seat: int | None) -> bool:
-        """At or since the last card. Draws and passes leave the doubt about the top card."""
-        belief, position = self._game.belief, self._game.position
-        for link in self._game.history:
-            seen, laid = link.observation, laid_in(link)
-            if (isinstance(seen, o.Mumbled) and seen.maybe_move) or (laid and laid.rivals):
-                return True
-            if laid or isinstance(seen, o.TopIs):
-                break
-        if not (spoken.voice and belief.knows_voices):
-            return False
-        as_shown = belief.chances.of(lambda a: a.top.card == position.top and not a.unheard)
-        return seat != position.turn or as_shown < thresholds.SURE
 
-    def _object(self, move: Laying | Drawing, spoken: Spoken, foul: Foul) -> None:
-        self.held = (*self.held, Held(move, spoken))[-_MOST_HELD:]
-        if ignored := self._questions.play_on():
-            self._game.add(ignored, spoken.at, minor=True)
-        words = (Signal.FOUL, Say(SayKind.OBJECTION, self._reason(move, foul)))
-        objection = Question(
-            Topic.OBJECTION, yes=self._insist, no=lambda _: self.drop_held(), words=words
-        )
-        # A call in the same breath would show that the eight is not the last card.
-        waits = foul is Foul.OUT_ON_EIGHT and not spoken.tapped
-        self._questions.expect(objection, spoken.at.end + thresholds.BREATH_WAIT if waits else inf)
+def _object(state: State, move: Laying | Drawing, spoken: Spoken, foul: Foul) -> State:
+    if ignored := questions.ignored(state):
+        state = state.add(*ignored, at=spoken.at, minor=True)
+    held = Held(move, spoken)
+    state = replace(state, held=(*state.held, held)[-_MOST_HELD:])
+    # A call in the same breath would show that the eight is not the last card.
+    waits = foul is Foul.OUT_ON_EIGHT and not spoken.source.is_exact
+    at = spoken.at.end + thresholds.BREATH_WAIT if waits else inf
+    return questions.ask(state, Question(Topic.OBJECTION, move=held, foul=foul), at)
 
-    def _reason(self, move: Laying | Drawing, foul: Foul) -> Remark:
-        position = self._game.position
-        if isinstance(move, Drawing):
-            return r.DrawLimit(self._game.rules.draw_limit)
-        if foul is not Foul.MISFIT:
-            return _REASONS[foul]
-        if position.twisted and position.suit:
-            return r.MustFollow(position.suit)
-        return r.Misfit(move.cards[0], position.top)
 
-    def _insist(self, spoken: Spoken) -> None:
-        if self.held:
-            first = self.held[-1].spoken
-            self.held = (self.held[-1]._replace(spoken=replace(first, at=spoken.at)),)
-            self._accept_held(Fate.INSISTED)
+def _amend_held(state: State, rest: Laying) -> State:
+    if not (held := held_laying(state)):
+        return state
+    return replace(
+        state, held=(*state.held[:-1], replace(state.held[-1], move=held.with_rest(rest)))
+    )
 
-    def _accept_held(self, fate: Fate, ticks: bool = True) -> None:
-        *earlier, (move, spoken) = self.held
-        self.held = tuple(earlier)
-        if isinstance(move, Laying) and not move.cards and move.twist:
-            self._questions.close()
-            self.held = ()
-            self._game.observe(o.SuitIs(move.twist), spoken)
-            self._floor.actions += [Signal.TICK] * ticks
-        else:
-            self._accept(move, spoken, fate, ticks)
 
-    def _accept(
-        self, move: Laying | Drawing, spoken: Spoken, fate: Fate, ticks: bool = True
-    ) -> None:
-        if spoken.tapped and fate is Fate.UNOPPOSED:
-            fate = Fate.TAPPED
-        evidence = [
-            *self._questions.play_on(),
-            *self._taken_back,
-            self._evidence(move, spoken, fate),
-        ]
-        self.held = ()
-        self._game.add(evidence, spoken.at)
-        if ticks:
-            self._floor.tick()
-        if isinstance(move, Laying) and move.out:
-            self._finish.claim(replace(spoken, voice=()), with_its_card=True)
-        elif isinstance(move, Laying) and fate in (Fate.UNOPPOSED, Fate.TAPPED):
-            self._finish.ask_if_counted_out(spoken)
+def _accept_held(state: State, fate: Fate) -> State:
+    held, state = state.held[-1], replace(state, held=state.held[:-1])
+    if isinstance(held.move, Laying) and not held.move.cards and held.move.twist:
+        return name_suit(replace(state, held=(), question=None), held.move.twist, held.spoken)
+    return _accept(state, held.move, held.spoken, fate)
 
-    @property
-    def _taken_back(self) -> list[Evidence]:
-        """The objection may have been wrong, and the table may have ignored it."""
-        return [
-            self._evidence(move, spoken, Fate.TAKEN_BACK)
-            for move, spoken in self.held
-            if not spoken.tapped and (isinstance(move, Drawing) or move.cards)
-        ]
 
-    def _evidence(self, move: Laying | Drawing, spoken: Spoken, fate: Fate) -> Evidence:
-        if isinstance(move, Drawing):
-            return Evidence(o.Drew(move.count, move.passes, fate), spoken.voice)
-        lead, rules = self._game.position.lead, self._game.rules
-        laid = o.Laid(
+def _accept(state: State, move: Laying | Drawing, spoken: Spoken, fate: Fate) -> State:
+    before = state.belief
+    in_passing = [
+        *questions.ignored(state),
+        *(() if spoken.source.is_exact else _taken_back(state)),
+    ]
+    state = state.add(*in_passing, _evidence(state, move, spoken, fate), at=spoken.at).tick()
+    knock = replace(state.knock, owed=()) if state.knock.owed else state.knock
+    state = replace(state, held=(), question=None, overruled=None, lone_call=None, knock=knock)
+    if isinstance(move, Laying) and move.out:
+        return finish.claim(state, replace(spoken, voice=()), with_its_card=True)
+    if isinstance(move, Laying) and fate is Fate.UNOPPOSED:
+        return finish.ask_if_counted_out(state, before, spoken)
+    return state
+
+
+def _taken_back(state: State) -> list[Evidence]:
+    """The objection may have been wrong, and the table may have ignored it."""
+    return [
+        _evidence(state, held.move, held.spoken, Fate.TAKEN_BACK)
+        for held in state.held
+        if not held.spoken.source.is_exact and (isinstance(held.move, Drawing) or held.move.cards)
+    ]
+
+
+def _evidence(state: State, move: Laying | Drawing, spoken: Spoken, fate: Fate) -> Evidence:
+    position, rules = state.position, state.rules
+    seen: o.Observation
+    if isinstance(move, Drawing):
+        seen = o.Drew(move.count, move.passes, fate)
+    else:
+        seen = o.Laid(
             move.cards,
-            legality.suit_after(lead, rules, move.cards, move.twist),
-            legality.twists(lead, rules, move.cards, move.twist),
-            self._calls(move) and not move.out,
+            legality.suit_after(position.lead, rules, move.cards, move.twist),
+            legality.twists(position.lead, rules, move.cards, move.twist),
+            calls.is_in(state, move) and not move.out,
             fate,
             spoken.rivals if len(move.cards) == 1 else (),
         )
-        return Evidence(laid, spoken.voice)
+    seat = spoken.seat if spoken.seat in position.active else None
+    if spoken.source.is_exact:
+        seat = seat or position.turn  # as the page showed it
+    return Evidence(seen, spoken.voice, (), spoken.source, seat, spoken.utterance)
 
-    def _calls(self, laying: Laying) -> bool:
-        return any(legality.is_call(self._game.rules, words) for words in laying.calls)
 
-    def _lead_after(self, laying: Laying) -> Lead:
-        position = self._game.position
-        if not laying.cards:
-            return position.lead._replace(suit=laying.twist)
-        suit = legality.suit_after(position.lead, self._game.rules, laying.cards, laying.twist)
-        return Lead(suit, laying.cards[-1].rank, len(position.waiting) > 1)
+def _lead_after(state: State, laying: Laying) -> Lead:
+    position = state.position
+    if not laying.cards:
+        return position.lead._replace(suit=laying.twist)
+    suit = legality.suit_after(position.lead, state.rules, laying.cards, laying.twist)
+    return Lead(suit, laying.cards[-1].rank, len(position.waiting) > 1)
 
-    def _is_worth_asking_about(self, laying: Laying) -> bool:
-        is_free = self._questions.topic in (None, Topic.NO_CAUSE, Topic.WENT_OUT, Topic.PENALTY)
-        is_news = not self.names_the_top(laying) and self.fits(laying)
-        return is_free and is_news and self._card_questions < thresholds.CARD_QUESTIONS
 
-    def _made_out(self, mumble: o.Mumbled, laying: Laying, spoken: Spoken) -> None:
-        if link := self._game.find(mumble):
-            later = self._game.take_off(link)
-            self.move(laying, spoken)
-            self._game.replay(later)
+def _is_worth_asking_about(state: State, laying: Laying) -> bool:
+    is_free = not questions.awaits(state) and state.card_questions < thresholds.CARD_QUESTIONS
+    return is_free and not names_the_top(state, laying) and fits(state, laying)
 
 
 def _says_again(laying: Laying, held: Laying) -> bool:

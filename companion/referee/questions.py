@@ -1,88 +1,119 @@
-"""The one thing that the table may answer: a question, or a decision that it can contest."""
+"""Putting a question, and letting it go. `answers` has what each answer leads to."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 from math import inf
 
-from companion.events.actions import Action, Remark, Say, SayKind
-from companion.events.observations import Evidence, Observation
-from companion.referee import thresholds
-from companion.referee.announcements import Spoken
-from companion.referee.floor import Floor
+from companion.events import observations as o
+from companion.events import remarks as r
+from companion.events.actions import Remark, Say, SayKind, Signal
+from companion.events.moves import Drawing, Laying
+from companion.events.observations import Evidence
+from companion.events.questions import Question, Topic
+from companion.referee import thresholds, verdicts
+from companion.referee.state import State
+from companion.rules.legality import Foul
 
-Answer = Callable[[Spoken], None]
-
-
-class Topic(Enum):
-    LEAVING = auto()  # "nytt spill" or "avslutt spillet" in mid-game
-    WHO_WON = auto()
-    WHICH_PLAYER = auto()
-    WHICH_CARD = auto()
-    IS_OUT = auto()
-    WENT_OUT = auto()
-    OBJECTION = auto()
-    DID_FORGET = auto()
-    DID_CALL = auto()
-    PENALTY = auto()
-    NO_CAUSE = auto()
-
-
-@dataclass(frozen=True)
-class Question:
-    topic: Topic
-    yes: Answer | None = None
-    no: Answer | None = None
-    named: Callable[[int, Spoken], None] | None = None  # takes a player for an answer
-    ignored: Observation | None = None  # what playing on shows
-    about: int | None = None
-    words: tuple[Action, ...] = ()
-    put_at: float = inf  # when the words are due, if they are held back
-    until: float = inf
+_FIXED = {
+    Topic.NEW_GAME: r.Fixed.CONFIRM_NEW_GAME,
+    Topic.END_GAME: r.Fixed.CONFIRM_END_GAME,
+    Topic.WHO_WON: r.Fixed.WHO_WON,
+    Topic.WHO_HAS_ONE: r.Fixed.WHO_HAS_ONE,
+    Topic.OUT_ON_EIGHT: r.Fixed.NO_OUT_ON_EIGHT,
+}
+_REASONS = {
+    Foul.FIRST_ROUND_EIGHT: r.Fixed.NO_FIRST_ROUND_TWIST,
+    Foul.SEVERAL_OF_A_RANK: r.Fixed.ONE_CARD_AT_A_TIME,
+    Foul.OUT_ON_EIGHT: r.Fixed.NO_OUT_ON_EIGHT,
+}
+_OBJECTIONS = (Topic.OBJECTION, Topic.OUT_ON_EIGHT)
+_DECIDED = (
+    *(Topic.HAS_ONE, Topic.PENALTY, Topic.NO_CAUSE, Topic.WENT_OUT),
+    *(Topic.OWN_LIFT, Topic.OWN_MOVE, Topic.OWN_WIN),
+)
 
 
-class Questions:
-    def __init__(self, floor: Floor) -> None:
-        self._floor = floor
-        self.open: Question | None = None
+def ask(state: State, question: Question, at: float = inf) -> State:
+    """Its words, if it has any, come at once, unless `at` holds them back."""
+    question = replace(question, put_at=at, until=state.now + thresholds.ANSWER_WAIT)
+    state = replace(state, question=question)
+    return _put(state, question) if at == inf else state
 
-    @property
-    def topic(self) -> Topic | None:
-        return self.open.topic if self.open else None
 
-    @property
-    def due(self) -> float:
-        return min(self._floor.when_quiet(self.open.put_at), self.open.until) if self.open else inf
+def awaits(state: State) -> bool:
+    """Whether the open question is one that is put in words."""
+    return state.topic not in (None, *_DECIDED)
 
-    def on_time(self) -> None:
-        if self.open and self.open.put_at < inf:
-            self._floor.emit(*self.open.words)
-            self.open = replace(self.open, put_at=inf)
-        else:
-            self.open = None
 
-    def ask(self, remark: Remark, question: Question, at: float = inf) -> None:
-        self.expect(replace(question, words=(Say(SayKind.QUESTION, remark),)), at)
+def due(state: State) -> float:
+    question = state.question
+    return min(state.when_quiet(question.put_at), question.until) if question else inf
 
-    def expect(self, question: Question, at: float = inf) -> None:
-        """Its words come at once, unless `at` holds them back."""
-        self.open = replace(question, put_at=at, until=self._floor.now + thresholds.ANSWER_WAIT)
-        if at == inf:
-            self._floor.emit(*question.words)
 
-    def answer(self, handler: Answer, spoken: Spoken) -> None:
-        words = self.open.words if self.open else ()
-        self._floor.unsay(
-            *(w.remark for w in words if isinstance(w, Say) and w.kind is SayKind.QUESTION)
-        )
-        self.open = None
-        handler(spoken)
+def on_time(state: State) -> State:
+    question = state.question
+    if question is None or question.put_at == inf:
+        return state.closed()
+    return _put(replace(state, question=replace(question, put_at=inf)), question)
 
-    def play_on(self) -> list[Evidence]:
-        """Any question can be ignored by playing on."""
-        question, self.open = self.open, None
-        was_put = question and question.put_at == inf
-        return [Evidence(question.ignored)] if question and was_put and question.ignored else []
 
-    def close(self) -> None:
-        self.open = None
+def put_again(state: State) -> State:
+    question = state.question
+    if question and question.put_at == inf and (words := _words(state, question)):
+        return state.say(_kind(question), words)
+    return state
+
+
+def answered(state: State) -> State:
+    """One utterance or tap may answer a question before it has been put."""
+    asked = (a for a in state.actions if not (isinstance(a, Say) and a.kind is SayKind.QUESTION))
+    return replace(state, question=None, actions=tuple(asked))
+
+
+def ignored(state: State) -> list[Evidence]:
+    """What it shows that the table plays on."""
+    question = state.question
+    if question is None or question.put_at < inf:
+        return []
+    if question.topic is Topic.IS_OUT and question.about[0] not in state.position.out:
+        return [Evidence(o.NotConfirmed(question.about[0], state.belief.knows_voices))]
+    return [Evidence(o.Unanswered())] if question.topic is Topic.DID_FORGET else []
+
+
+def _put(state: State, question: Question) -> State:
+    if not (words := _words(state, question)):
+        return state
+    state = state.emit(Signal.FOUL) if question.topic in _OBJECTIONS else state
+    return state.say(_kind(question), words)
+
+
+def _kind(question: Question) -> SayKind:
+    return SayKind.OBJECTION if question.topic in _OBJECTIONS else SayKind.QUESTION
+
+
+def _words(state: State, question: Question) -> Remark | None:
+    about, move = question.about, question.move and question.move.move
+    match question.topic:
+        case Topic.WHICH_PLAYER:
+            return r.WhichPlayer(about)
+        case Topic.WHICH_CARD if isinstance(move, Laying):
+            return r.DidYouSay(move.cards[0])
+        case Topic.IS_OUT:
+            return r.AskIfOut(about[0])
+        case Topic.DID_FORGET:
+            return r.DidForget(verdicts.named(state, about[0]), state.rules.call)
+        case Topic.DID_CALL:
+            return r.DidCall(about[0] if about else None, state.rules.call)
+        case Topic.OBJECTION if move and question.foul:
+            return _reason(state, move, question.foul)
+    return _FIXED.get(question.topic)
+
+
+def _reason(state: State, move: Laying | Drawing, foul: Foul) -> Remark:
+    position = state.position
+    if isinstance(move, Drawing):
+        return r.DrawLimit(state.rules.draw_limit)
+    if foul is not Foul.MISFIT:
+        return _REASONS[foul]
+    if position.twisted and position.suit:
+        return r.MustFollow(position.suit)
+    return r.Misfit(move.cards[0], position.top)

@@ -1,19 +1,19 @@
-"""The referee: timed events in, actions out."""
+"""Holds the state between two events, for the loop, and tells what there is to save."""
 
-from dataclasses import replace
-from math import inf
+from dataclasses import fields, replace
+from math import ceil
+from typing import Any
 
-from companion.base.span import Span
-from companion.events import remarks as r
 from companion.events.actions import Action
-from companion.events.inputs import Button, Event, Heard, Ignored, SpeechBegan, Unclear
-from companion.events.records import Decided, Record, Saved, Shelved
+from companion.events.inputs import Event, GamesFound
+from companion.events.memory import Decided, Memory, Record, Saved
 from companion.events.state import Preferences, TableState
-from companion.referee import dispatch
-from companion.referee.announcements import Spoken
-from companion.referee.phases import Phases
-from companion.referee.utterances import Utterances
-from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
+from companion.referee import start, step
+from companion.referee.shown import table_state
+from companion.referee.state import State
+
+_REMEMBERED = tuple(field.name for field in fields(Memory))
+_TIMES = ("t", "began", "ended")
 
 
 class Referee:
@@ -23,91 +23,58 @@ class Referee:
         players: int | None = None,
         cards: int | None = None,
         saved: Saved | None = None,
+        settings_are_faulty: bool = False,
     ) -> None:
         """A saved game in progress is resumed; `players` and `cards` are then for the next."""
-        if players not in (None, *PLAYER_COUNTS) or cards not in (None, *HAND_SIZES):
-            raise ValueError(f"cannot deal {cards} cards each to {players} players")
         saved = saved or Saved()
-        table = self._table = Phases(preferences, saved)
-        memory, history = saved.memory, table.game.latest
-        memory = replace(memory, players=players or memory.players, cards=cards or memory.cards)
-        if history and not history.position.over:
-            names = table.choices.preferences.names[: len(history.position.seats)]
-            memory = replace(memory, names=names)
-        table.evening.memory = memory
-        if not history or (history.position.over and (players or cards)):
-            table.setup.wait(invited=bool(players or cards), players=players)
-        self._utterances = Utterances(table)
-        self._state = table.state
-        self._journalled, self._journalled_memory, self._journalled_deals = history, saved.memory, 0
+        self._state = start.resumed(saved, preferences, players, cards, settings_are_faulty)
+        self._origin = ceil(self._state.now)  # whole seconds, so that adding it loses nothing
+        self._saved, self._saved_memory = self._state, saved.memory
 
     @property
     def state(self) -> TableState:
-        return self._state
+        return self._state.shown or table_state(self._state)
 
     @property
     def deadline(self) -> float | None:
         """When a Clock event is next wanted."""
-        at = min(part.due for part in self._table.timed)
-        return None if at == inf else max(at, self._table.floor.now)
+        at = step.deadline(self._state)
+        return None if at is None else at - self._origin
 
     def start(self, t: float) -> list[Action]:
-        table = self._table
-        table.floor.now = table.started_at = t
-        table.rest.note_activity()
-        table.floor.tell(*(table.where_we_are if table.in_mid_game else [r.Fixed.READY]))
-        return [*self._take_actions(), self._state]
+        self._origin = ceil(self._state.now - t)
+        self._state, actions = step.finished(self._state, start.greeted(self._state))
+        return list(actions)
 
     def handle(self, event: Event) -> list[Action]:
-        table = self._table
-        actions = self._take_actions() if self._advance(event.t) else []
-        match event:
-            case SpeechBegan(began=began):
-                table.floor.speech_began(began)
-            case Heard() | Unclear() | Ignored():
-                table.floor.speech_ended()
-                if isinstance(event, Heard) and event.readings:
-                    self._utterances.hear(event)
-                elif isinstance(event, Unclear):
-                    self._utterances.mumble(event)
-            case Button(t):
-                dispatch.press(table, Spoken(Span(t, t)))
-                table.rest.note_activity()
-        table.review()
-        self._advance(event.t)  # speech that ended may have held something back
-        return actions + self._take_actions()
+        if self._origin:
+            times: dict[str, Any] = {
+                name: time + self._origin for name, time in vars(event).items() if name in _TIMES
+            }
+            event = replace(event, **times)
+        self._state, actions = step.step(self._state, event)
+        if isinstance(event, GamesFound):  # they come from the disk
+            self._saved = replace(self._saved, results=(*event.results, *self._saved.results))
+        return list(actions)
 
     def take_records(self) -> list[Record]:
-        """The decisions since the last call."""
-        table, old = self._table, self._journalled
+        """What has changed since the last call."""
+        old, state, self._saved = self._saved, self._state, self._state
         records: list[Record] = []
-        if table.evening.deals != self._journalled_deals:
-            records.append(Shelved())
-        memory = replace(table.evening.memory, choices=table.choices.made)
-        if memory != self._journalled_memory:
-            records.append(memory)
-        if (history := table.game.latest) and history is not old:
+        if state.results is not old.results:
+            known = set(map(id, old.results))
+            records += [result for result in state.results if id(result) not in known]
+        steps: list[Record] = []
+        if state.steps and state.steps is not old.steps:
             # After an undo the last step is written again, which voids those that were deeper.
-            records += [Decided(link.depth, link.step) for link in history.since(old) or [history]]
-        self._journalled, self._journalled_memory = history, memory
-        self._journalled_deals = table.evening.deals
+            links = state.steps.since(old.steps) or [state.steps]
+            steps = [Decided(link.depth, link.step) for link in links]
+        memory = _memory_of(state)
+        if records or steps or replace(memory, now=self._saved_memory.now) != self._saved_memory:
+            self._saved_memory = memory
+            records += [memory, *steps]
         return records
 
-    def _advance(self, t: float) -> bool:
-        """Does everything that fell due, in order, however far the clock has jumped."""
-        table, did_something = self._table, False
-        while (part := min(table.timed, key=lambda part: part.due)).due <= t:
-            table.floor.now = max(table.floor.now, part.due)
-            part.on_time()
-            table.review()
-            did_something = True
-        table.floor.now = max(table.floor.now, t)
-        return did_something
 
-    def _take_actions(self) -> list[Action]:
-        actions, state = self._table.floor.take_actions(), self._table.state
-        shown = [action for action in actions if isinstance(action, TableState)]
-        if state != (shown[-1] if shown else self._state):
-            actions.append(state)
-        self._state = state
-        return actions
+def _memory_of(state: State) -> Memory:
+    return Memory(**{name: getattr(state, name) for name in _REMEMBERED})

@@ -1,151 +1,278 @@
-"""Putting the referee right in one sentence. What the table states is taken as true."""
+"""Putting the referee right in one sentence. What the table states changes that one thing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from companion.belief.history import History
+from companion.events import meanings as m
 from companion.events import observations as o
 from companion.events import remarks as r
-from companion.events.actions import Remark
-from companion.referee.announcements import Drawing, Laying, Spoken
-from companion.referee.finish import Finish
-from companion.referee.floor import Floor
-from companion.referee.game import Game, is_move, laid_in
-from companion.referee.play import Play
-from companion.referee.questions import Questions, Topic
+from companion.events.meanings import Plain
+from companion.events.moves import Drawing, Laying, Spoken
+from companion.events.questions import Topic
+from companion.events.results import name_in_the_tally, with_result
+from companion.events.state import Phase
+from companion.referee import (
+    answers,
+    finish,
+    penalties,
+    play,
+    setup,
+    thresholds,
+)
+from companion.referee.announcements import Correction
+from companion.referee.shown import show, where_we_are
+from companion.referee.state import State
 from companion.rules import legality
-from companion.rules.cards import Card, Rank, Suit
+from companion.rules.cards import Card, Rank
 from companion.rules.game import LARGEST_HAND
 
 _SEQUELS = (o.Called, o.SuitIs, o.ClaimedOut)  # they go with the move before them
-_CORRECTED_BY_NO = (None, Topic.OBJECTION, Topic.WENT_OUT, Topic.NO_CAUSE)
+_UNDECIDED = (Topic.OBJECTION, Topic.NEW_GAME, Topic.END_GAME, Topic.WHO_WON)
+# To any other question, the "nei" of "nei, spar seks" is the answer, and the card a new move.
+_CORRECTED_BY_NO = (None, Topic.OBJECTION, Topic.WENT_OUT, Topic.NO_CAUSE, Topic.OWN_MOVE)
 
 
-@dataclass(frozen=True)
-class Repairs:
-    game: Game
-    floor: Floor
-    questions: Questions
-    play: Play
-    finish: Finish
-
-    def undo(self) -> Remark | None:
-        """What was taken back, if there was anything."""
-        link = self.game.history.last_major
-        is_undecided = self.questions.topic in (Topic.OBJECTION, Topic.LEAVING, Topic.WHO_WON)
-        if not is_undecided and not link.before:
-            return None
-        self.questions.close()
-        self.play.drop_held()
-        if is_undecided:
-            return r.Fixed.UNDONE
-        self.game.take_off(link)
-        laid = laid_in(link)
-        return r.TakenBack(laid.cards[-1]) if laid else r.Fixed.UNDONE
-
-    def correct(self, move: Laying | Drawing, spoken: Spoken) -> None:
-        """ "Nei, spar seks" stands instead of the last move, with that one's call and suit."""
-        game, play, question = self.game, self.play, self.questions.open
-        is_counted_out = (
-            question and question.topic is Topic.IS_OUT and self._last_move() is game.history
-        )
-        if question and question.topic not in _CORRECTED_BY_NO and not is_counted_out:
-            if question.no and question.topic is not Topic.WHICH_CARD:
-                self.questions.answer(question.no, spoken)
-        elif play.held:
-            move = _inherit(move, play.held_laying or Laying())
-            play.drop_held()
-        elif isinstance(move, Laying) and not move.cards and move.twist and self._can_retwist:
-            play.name_suit(move.twist, spoken)
-            return
-        elif link := self._last_move():
-            move = _inherit(move, play.as_it_was_taken(link))
-            # The correction may be anyone's, so it is the first voice that counts.
-            spoken = replace(spoken, voice=link.step.evidence[-1].voice, continues=False)
-            later = game.take_off(link)
-            self.questions.close()
-            play.move(move, spoken)
-            if any(isinstance(link.observation, o.Mumbled) for link in later):
-                game.observe(o.Mumbled(maybe_move=False), spoken, minor=True)
-            return
-        elif isinstance(move, Laying) and move.cards:
-            self.set_top(move.cards[-1], spoken)
-            return
-        if not game.position.over:
-            play.move(move, spoken)
-
-    def set_top(self, card: Card, spoken: Spoken) -> None:
-        position = self.game.position
-        if card.rank is not Rank.EIGHT or position.layer is None:
-            seen = o.TopIs(card, card.suit)
-        elif position.top.rank is Rank.EIGHT and position.twisted:
-            seen = o.TopIs(card, position.suit, twisted=True)
-        elif legality.eights_are_plain(position.lead, self.game.rules):
-            seen = o.TopIs(card, card.suit)
-        else:
-            seen = o.TopIs(card, None, twisted=True)
-        self._state(seen, spoken)
-
-    def set_suit(self, suit: Suit, spoken: Spoken) -> None:
-        if self.play.wants_suit and not self.play.held:
-            self.play.name_suit(suit, spoken)
-        else:
-            self._state(o.SuitIs(suit), spoken)
-
-    def set_turn(self, player: int, spoken: Spoken) -> None:
-        if player in self.game.position.left:
-            self.floor.tell(r.HasLeft(player))
-        elif self._is_seated(player):
-            self._state(o.TurnIs(player), spoken, about=player)
-
-    def set_count(self, player: int, count: int | None, spoken: Spoken) -> None:
-        """A count of None only says that the player is not out."""
-        if not 0 <= (count or 0) <= LARGEST_HAND:
-            self.floor.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
-        elif self._is_seated(player):
-            self._state(o.CountIs(player, count), spoken, about=player)
-
-    def set_winner(self, player: int, spoken: Spoken, ends: bool = False) -> None:
-        if self._is_seated(player):
-            self._state(o.WinnerIs(player, ends or self.game.position.over), spoken)
-
-    def leave(self, player: int, spoken: Spoken) -> None:
-        position = self.game.position
-        if player in position.active:
-            self._state(o.Left(player), spoken)
-        if self._is_seated(player):
-            self.floor.tell(r.IsOut(player) if player in position.out else r.HasLeft(player))
-
-    def _state(self, seen: o.Observation, spoken: Spoken, about: int | None = None) -> None:
-        game, before = self.game, self.game.history
-        self.finish.tell_now()
-        self.questions.close()
-        self.play.drop_held()
-        game.observe(seen, spoken)
-        if game.position == before.position:  # it makes us surer, and there is nothing to undo
-            game.latest = before
-            game.observe(seen, spoken, minor=True)
-        self.floor.tick()
-        if about and about in game.position.active and about not in before.position.active:
-            self.finish.brought_back(about)
-
-    def _is_seated(self, player: int) -> bool:
-        seats = self.game.position.seats
-        if player not in seats:
-            self.floor.tell(r.NoSuchPlayer(len(seats)))
-        return player in seats
-
-    @property
-    def _can_retwist(self) -> bool:
-        position = self.game.position
-        return position.just_laid and position.twisted and position.top.rank is Rank.EIGHT
-
-    def _last_move(self) -> History | None:
-        for link in self.game.history:
-            if is_move(link):
-                return link
-            if not link.step.minor and not isinstance(link.observation, _SEQUELS):
-                break
+def undo(state: State, _: Plain, spoken: Spoken) -> State | None:
+    remark: r.Fixed | r.TakenBack = r.Fixed.UNDONE
+    if state.setup:
+        undone = setup.undo(state)
+    elif not _may_change(state, spoken):
         return None
+    elif state.topic in _UNDECIDED:
+        undone = state
+    elif lifted := penalties.undo(state, spoken):
+        return lifted
+    else:
+        link = state.history.last_major
+        undone = replace(state, steps=link.before) if link.before else None
+        remark = r.TakenBack(link.laid.cards[-1]) if link.laid else remark
+    if undone is None:
+        return state.tell(r.Fixed.NOTHING_TO_UNDO)
+    knock = replace(undone.knock, owed=(), punished=(), may_be_beaten=False)
+    state = replace(undone, question=None, held=(), overheard=(), lone_call=None, knock=knock)
+    return state.tick().chat(
+        remark, *(where_we_are(state) if state.phase is not Phase.OVER else ())
+    )
+
+
+def only_joking(state: State, move: Plain, spoken: Spoken) -> State | None:
+    """ "Bare tuller" takes back a move that has just been announced."""
+    link = state.history.last_major
+    is_fresh = link.is_move and spoken.at.start - link.at.end <= thresholds.JOKE
+    speaker = state.belief.seat_of(spoken.voice)
+    is_theirs = is_fresh and speaker in (None, link.position.mover)
+    return undo(state, move, spoken) if is_theirs or state.topic is Topic.OBJECTION else None
+
+
+def correct(state: State, correction: Correction, spoken: Spoken) -> State | None:
+    """ "Nei, spar seks" stands instead of the last move, with that one's call and suit."""
+    if not _may_change(state, spoken) or state.position.stopped:
+        return None
+    move, question, link = correction.move, state.question, _last_move(state)
+    is_counted_out = state.topic is Topic.IS_OUT and link is state.history
+    if question and question.move and state.topic is Topic.WHICH_CARD:
+        state = _confirmed(state, question.move.spoken.utterance, move, spoken)
+    elif state.topic not in _CORRECTED_BY_NO and not is_counted_out:
+        state = answers.answer(state, Plain.NO, spoken) or state
+    elif state.held:
+        held = state.held[-1]
+        state = _confirmed(state, _of_one_card(held.move, held.spoken.utterance), move, spoken)
+        move, state = _inherit(move, play.held_laying(state) or Laying()), replace(state, held=())
+    elif isinstance(move, Laying) and not move.cards and move.twist and _can_retwist(state):
+        return play.name_suit(state, move.twist, spoken)
+    elif link:
+        return _instead_of(state, link, move, spoken)
+    elif isinstance(move, Laying) and move.cards:
+        if state.history.last_major.before is None:
+            state = _confirmed(state, state.history.last_major.evidence.utterance, move, spoken)
+        return _stated(state, _top_is(state, move.cards[-1]), spoken)
+    return state if state.position.over else play.move(state, move, spoken)
+
+
+def set_top(state: State, move: m.SetTop, spoken: Spoken) -> State:
+    if spoken.source.is_exact and move.card != state.position.top:
+        state = play.confirmed(state, _utterance_of_the_top(state, spoken), Laying((move.card,)))
+    return _stated(state, _top_is(state, move.card), spoken)
+
+
+def set_suit(state: State, move: m.SetSuit, spoken: Spoken) -> State:
+    if state.position.wants_suit and not state.held:
+        return play.name_suit(state, move.suit, spoken)
+    return _stated(state, o.SuitIs(move.suit), spoken)
+
+
+def set_turn(state: State, move: m.SetTurn | m.Starts, spoken: Spoken) -> State | None:
+    position = state.position
+    if isinstance(move, m.Starts) and len(position.waiting) < len(position.seats):
+        return None
+    if move.player in position.left:
+        return state.tell(r.HasLeft(move.player))
+    return _unseated(state, move.player) or _stated(state, o.TurnIs(move.player), spoken)
+
+
+def set_count(state: State, move: m.SetCount | m.IsOut | m.NotOut, spoken: Spoken) -> State | None:
+    position, player = state.position, move.player
+    count = move.count if isinstance(move, m.SetCount) else 0 if isinstance(move, m.IsOut) else None
+    if not _may_change(state, spoken) or position.stopped:
+        return None
+    if position.over and count == 0 and player not in position.out:
+        return None
+    if refusal := _unseated(state, player):
+        return refusal
+    if count is None:
+        return finish.still_in(_cleared(state), player, spoken)
+    if count == 0:
+        return finish.claimed(
+            _cleared(state), o.CountIs(player, 0), spoken, minor=player in position.out
+        )
+    if not 0 < count <= min(position.hands[player - 1] + position.drawable, LARGEST_HAND):
+        return state.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
+    return _stated(state, o.CountIs(player, count), spoken)
+
+
+def set_winner(state: State, move: m.Won, spoken: Spoken) -> State | None:
+    """Between two games, and in the first round of the next, it is about the one before."""
+    if state.setup:
+        return _of_the_game_in_hand(state, move.player, spoken) if state.evening.games else None
+    position = state.position
+    if (
+        state.game_before
+        and state.game_before.game in state.evening.games
+        and position.waiting
+        and not position.out
+        and not position.over
+    ):
+        return _unseated(state, move.player) or _of_the_game_before(state, move.player)
+    if not _may_change(state, spoken):
+        return None
+    seen = o.WinnerIs(move.player, ends=position.over)
+    return _unseated(state, move.player) or finish.claimed(_cleared(state), seen, spoken)
+
+
+def leave(state: State, move: m.Leaves, spoken: Spoken) -> State:
+    position, player = state.position, move.player
+    if player in position.active:
+        state = _stated(state, o.Left(player), spoken)
+    return _unseated(state, player) or state.tell(
+        r.WentOut(player) if player in position.out else r.HasLeft(player)
+    )
+
+
+def _of_the_game_in_hand(state: State, player: int, spoken: Spoken) -> State | None:
+    """The seats may have changed since, so it goes by the name."""
+    if state.steps is None:
+        return None
+    seat = state.game.result(state.position).seat_of(name_in_the_tally(state.names, player))
+    if seat is None:
+        return state.tell(r.Fixed.NOT_IN_THE_LAST_GAME)
+    corrected = replace(state, setup=None).observe(o.WinnerIs(seat, ends=True), spoken).tick()
+    return replace(show(finish.tell_the_news(corrected)), setup=state.setup)
+
+
+def _of_the_game_before(state: State, player: int) -> State:
+    result = state.game_before
+    seat = result and result.seat_of(name_in_the_tally(state.names, player))
+    if not result or not seat:
+        return state.tell(r.Fixed.NOT_IN_THE_LAST_GAME)
+    result = result.won_by(seat)
+    state = replace(state, game_before=result, results=with_result(state.results, result))
+    return state.tick().tell(r.WonTheLast(player))
+
+
+def _may_change(state: State, spoken: Spoken) -> bool:
+    """After a while the result stands, whatever is said at dinner."""
+    if not state.position.over or spoken.source.is_exact:
+        return True
+    return state.now - state.ended_at <= thresholds.REST_AFTER or (
+        spoken.contradicts and state.evening.goes_on
+    )
+
+
+def _instead_of(state: State, link: History, move: Laying | Drawing, spoken: Spoken) -> State:
+    old, first, later = play.as_it_was_taken(state, link), link.evidence, state.history.since(link)
+    state = _confirmed(state, _of_one_card(old, first.utterance), move, spoken)
+    # The correction may be anyone's, so it is the first voice that counts.
+    spoken = replace(spoken, voice=first.voice, continues=False, utterance=first.utterance)
+    state = replace(state, steps=link.before, question=None)
+    state = play.move(state, _inherit(move, old), spoken) or state
+    if any(isinstance(one.observation, o.Mumbled) for one in later):
+        return state.observe(o.Mumbled(maybe_move=False), spoken, minor=True)
+    return state
+
+
+def _confirmed(
+    state: State, utterance: int | None, move: Laying | Drawing, spoken: Spoken
+) -> State:
+    """Not if the game has helped to choose the correction's own card."""
+    is_plain = all(odds < thresholds.PLAINLY_SAID for _, odds in spoken.rivals)
+    return (
+        play.confirmed(state, utterance, move) if isinstance(move, Laying) and is_plain else state
+    )
+
+
+def _of_one_card(move: Laying | Drawing, utterance: int | None) -> int | None:
+    return None if isinstance(move, Laying) and len(move.cards) > 1 else utterance
+
+
+def _utterance_of_the_top(state: State, spoken: Spoken) -> int | None:
+    """If nothing can have been laid since the last thing that was heard as a card."""
+    if state.held:
+        held = state.held[-1]
+        at, move, utterance = held.spoken.at, held.move, held.spoken.utterance
+    else:
+        link = state.history
+        at, move, utterance = link.at, play.as_it_was_taken(state, link), link.evidence.utterance
+        if not (link.laid or link.before is None):
+            return None
+    return (
+        _of_one_card(move, utterance)
+        if spoken.at.start - at.end <= thresholds.ANSWER_WAIT
+        else None
+    )
+
+
+def _top_is(state: State, card: Card) -> o.TopIs:
+    position = state.position
+    if card.rank is not Rank.EIGHT or position.layer is None:
+        return o.TopIs(card, card.suit)
+    if position.top.rank is Rank.EIGHT and position.twisted:
+        return o.TopIs(card, position.suit, twisted=True)
+    if legality.eights_are_plain(position.lead, state.rules):
+        return o.TopIs(card, card.suit)
+    return o.TopIs(card, None, twisted=True)
+
+
+def _cleared(state: State) -> State:
+    return replace(finish.tell_now(state), question=None, held=())
+
+
+def _stated(state: State, seen: o.Observation, spoken: Spoken) -> State:
+    before = state.position
+    state = _cleared(state).observe(seen, spoken).tick()
+    position = state.position
+    if replace(position, turn_is_sure=before.turn_is_sure) == before:  # there is nothing to undo
+        state = replace(state, steps=state.history.as_minor())
+    back = [r.StillIn(player) for player in position.active if player not in before.active]
+    return replace(state, told_over=False).tell(*back) if back else state
+
+
+def _unseated(state: State, player: int) -> State | None:
+    seats = state.position.seats
+    return None if player in seats else state.tell(r.NoSuchPlayer(len(seats)))
+
+
+def _can_retwist(state: State) -> bool:
+    position = state.position
+    return position.just_laid and position.twisted and position.top.rank is Rank.EIGHT
+
+
+def _last_move(state: State) -> History | None:
+    for link in state.history:
+        if link.is_move:
+            return link
+        if not link.step.minor and not isinstance(link.observation, _SEQUELS):
+            break
+    return None
 
 
 def _inherit(move: Laying | Drawing, old: Laying) -> Laying | Drawing:

@@ -1,17 +1,11 @@
 """From "jeg heter Ingrid" to who sits where."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from companion.events.inputs import Voice
-from companion.events.records import person
+from companion.belief.voices import differ
+from companion.events.memory import Introduction
+from companion.events.results import person
 from companion.rules.game import PLAYER_COUNTS
-
-
-@dataclass(frozen=True)
-class Introduction:
-    name: str  # empty if it is not known
-    voice: Voice = ()
 
 
 def seating(
@@ -47,13 +41,6 @@ def seating(
 def is_repeated(one: Introduction, roll: Sequence[Introduction]) -> bool:
     """Said again for the device's sake, unless it comes in another voice."""
     return any(
-        one.name and person(one.name) == person(other.name) and not _differ(one.voice, other.voice)
+        one.name and person(one.name) == person(other.name) and not differ(one.voice, other.voice)
         for other in roll
-    )
-
-
-def _differ(one: Voice, other: Voice) -> bool:
-    return (
-        bool(one and other)
-        and sum(min(chance, dict(other).get(label, 0)) for label, chance in one) < 0.1
     )

@@ -14,19 +14,31 @@ SPEECH_WAIT = 3.0
 IDLE_KNOCKS = 3
 # until so many moves have gone by without one.
 MOVES_WITHOUT_A_KNOCK = 8
-# Before this many steps a count is hardly wrong, and "jo" cannot contest a cleared knock.
-MOVES_BEFORE_DRIFT = 8
+# A ruling waits while the button is held, since the press may be to switch off. Not for ever.
+LONGEST_PRESS = 10.0
+# A call that is made this soon after a knock has raced it.
+RACE = 10.0
+# A lone call this soon before a card may be that card's,
+CALL_AHEAD = 4.0
+# and one that is nobody else's waits this long for it.
+CALL_WAITS = 20.0
+# A punished player who says "trekker" this soon is drawing the penalty.
+PAYING = 20.0
 # A knock this soon after the last card may show that it was not the last.
 KNOCK_AFTER_THE_END = 8.0
 
-# A wrong outright penalty wrongs a child. A needless conditional one costs a sentence.
-OUTRIGHT = 0.99
-CONDITIONAL = 0.03
-CONDITIONAL_AFTER_A_CALL = 0.06  # the call explains the knock well enough
+# The chance of one card and no call: for a penalty, for a name, and for any order to draw.
+OUTRIGHT = 0.9
+OUTRIGHT_UNCOUNTED = 0.95  # the accounts that were dropped make the rest seem surer
+PROBABLY = 0.85
+PERHAPS = 0.05
+PERHAPS_AFTER_A_CALL = 0.3  # the last card's call explains the knock well enough
+# A ruling names only a player whom the knock is about with this chance.
+NAMED = 0.9
 WORTH_ASKING = 0.2  # that a player has one card, and a mumble may have been the call
 # One player is this likely the cause of a knock: another's mumble of earlier is let be.
 EXPLAINS_THE_KNOCK = 0.35
-# Sure enough to name a seat, or to say that a player is out.
+# Sure enough to say that a player is out.
 SURE = 0.8
 # With a reason to think that a move went unheard, a seeming foul must be this likely one.
 WORTH_OBJECTING = 0.35
@@ -51,8 +63,15 @@ MAY_BE_OVER = 0.05
 RETWIST = 8.0
 # A player who seemed to go out can still call for this long.
 NEW_CALL = 5.0
-# Later than this, "ja" and "nei" are table talk.
+# Later than this, "ja" and "nei" are table talk,
 ANSWER_WAIT = 30.0
+# and later than this, so are they among other words.
+WORDY_ANSWER = 10.0
+# "Bare tuller" takes back a move this fresh.
+JOKE = 8.0
+# A card, or a draw or pass, that is both said and tapped within this time is one move.
+SAME_CARD = 6.0
+SAME_DRAW = 2.0
 # A roll call is taken to be over after this long with no new name.
 NEXT_NAME_WAIT = 7.0
 # A table that plays on with a count missing is asked for it again after so many cards.
@@ -60,7 +79,7 @@ CARDS_BETWEEN_PROMPTS = 3
 
 REST_AFTER = 120.0
 # Two cards that follow legally within this time end a rest.
-WAKING_CARDS = 20.0
+WAKING_CARDS = 60.0
 # After the end the button starts nothing, and a card that fits resumes the game.
 GENTLE_END = 20.0
 # A longer break than this ends the evening: its tally, and what is known of the voices.
@@ -72,5 +91,7 @@ EQUALLY_LIKELY = 2.0
 NAMES_ALIKE = 4.0
 # and a card that may be another is remembered up to this many.
 CARDS_ALIKE = 6.0
+# A correction is taught to hearing only if no other card has these odds beside it.
+PLAINLY_SAID = 0.3
 # Keeps "@11.5" within 1.5 s of "@10", whatever floating point makes of the sum.
 ROUNDING = 1e-6

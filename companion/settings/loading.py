@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -24,18 +25,17 @@ SYSTEM_FOLDER = Path("/etc/olsen")
 LARGEST_FILE = 64 * 1024
 MOST_MISTAKES_SHOWN = 5
 
+_THIS_MACHINE = "127.0.0.1"
+_MAY_NAME_A_HOST = re.compile(r"^[^#\n]*(host|\d\.\d+\.\d|::)", re.IGNORECASE | re.MULTILINE)
 _HOME_OF = {key: section for section, keys in SECTIONS.items() for key in keys}
 
 
 class SettingsError(BadInput):
-    """`fallback` is for a service that must start anyway: the defaults, with the file's wiring.
+    """`fallback` is for a service that must start anyway: every value that could be read."""
 
-    On the default wiring, an active-low buzzer would sound without end.
-    """
-
-    def __init__(self, message: str, panel: PanelSettings | None = None) -> None:
+    def __init__(self, message: str, fallback: Settings | None = None) -> None:
         super().__init__(message)
-        self.fallback = Settings(panel=panel or PanelSettings())
+        self.fallback = fallback or Settings(view_host=_THIS_MACHINE)
 
 
 def default_path() -> Path | None:
@@ -50,14 +50,18 @@ def load(path: Path | None) -> Settings:
     path = path or default_path()
     if path is None:
         return Settings()
-    found = _Found()
-    for entry in entries(_read(path)):
+    found, text = _Found(), _read(path)
+    for entry in entries(text):
         found.add(entry)
     settings = _settings(found.values, path.absolute().parent)
     clashes = list(_wiring_clashes(settings.panel, found.lines))
     if mistakes := sorted(found.mistakes + clashes, key=lambda mistake: mistake.line):
         lines = [f"{path}, line {m.line}: {m}" for m in mistakes[:MOST_MISTAKES_SHOWN]]
-        raise SettingsError("\n".join(lines), None if clashes else settings.panel)
+        if clashes:
+            settings = replace(settings, panel=PanelSettings())
+        if "host" not in found.values["view"] and _MAY_NAME_A_HOST.search(text):
+            settings = replace(settings, view_host=_THIS_MACHINE)  # a typo must open no network
+        raise SettingsError("\n".join(lines), settings)
     place = f"{path}, line {found.lines.get('names')}"
     return replace(settings, warnings=tuple(_unusable_names(settings.preferences.names, place)))
 

@@ -46,8 +46,9 @@ def _fields(notice: Notice) -> dict[str, object] | None:
             return {"type": "heard", "text": reading.text, "meaning": labels(reading.meanings)}
         case Signal():
             return {"type": "signal", "signal": notice}
-        case Sentence(kind, text):
-            return {"type": "say", "kind": kind, "text": text}
+        case Sentence(kind, text, verdict, players):
+            ruling = {"verdict": verdict, "players": players} if verdict else {}
+            return {"type": "say", "kind": kind, "text": text, **ruling}
         case TableState():
             return {
                 "type": "state",

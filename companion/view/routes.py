@@ -17,7 +17,7 @@ from companion.view.guards import Connections, RateLimit, refusal
 from companion.view.qr import svg_qr
 from companion.view.snapshot import PublicState
 from companion.view.tap_readings import BadTap, LateTap
-from companion.view.taps import Tap
+from companion.view.taps import PageTap
 
 MOST_BODY_BYTES = 4096
 TAP_BURST, SECONDS_PER_TAP = 30, 0.2  # faster than fingers, and nothing to the loop
@@ -31,7 +31,9 @@ _MEDIA_TYPES = {
 
 
 class Routes:
-    def __init__(self, access: Access, public: PublicState, post: Callable[[Tap], None]) -> None:
+    def __init__(
+        self, access: Access, public: PublicState, post: Callable[[PageTap], None]
+    ) -> None:
         self.connections = Connections()
         self._access, self._public, self._post = access, public, post
         self._pages = pages.LivePages(public.as_json)
@@ -84,7 +86,7 @@ class Routes:
         self._require_key(request)  # it may have been shut out while the body came
         self._spend_tap()
         try:
-            tap = Tap(body, self._public, abandoned=lambda: request.transport is None)
+            tap = PageTap(body, self._public, abandoned=lambda: request.transport is None)
             self._post(tap)
             await tap.outcome()
         except BadTap as error:

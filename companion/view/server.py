@@ -22,7 +22,7 @@ from companion.view.address import shown_host
 from companion.view.guards import CountedProtocol
 from companion.view.routes import Routes, join_url
 from companion.view.snapshot import PublicState
-from companion.view.taps import Tap
+from companion.view.taps import PageTap
 
 _CURES = {
     errno.EADDRINUSE: "Stop the program that uses the port, or choose another in the settings.",
@@ -39,7 +39,7 @@ class TableView:
     """`post` is called from the view's thread. Port 0 takes any free port."""
 
     def __init__(
-        self, post: Callable[[Tap], None], host: str, port: int, state_dir: Path | None
+        self, post: Callable[[PageTap], None], host: str, port: int, state_dir: Path | None
     ) -> None:
         self._host, self._port = host, port
         self._access, self._public = Access(state_dir), PublicState()

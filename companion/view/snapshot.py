@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 from companion.events import meanings as m
-from companion.events.actions import SayKind, Signal, Understood
+from companion.events.actions import SayKind, Signal, Understood, Verdict
 from companion.events.inputs import Reading
 from companion.events.outputs import Level, Notice, Sentence
 from companion.events.state import Phase, Preferences, TableState
@@ -27,7 +27,7 @@ _ANSWERABLE = (SayKind.QUESTION, SayKind.OBJECTION)
 _LEAVE_THE_TABLE_ALONE = (
     *(m.Plain.KNOCK, m.Plain.REPEAT, m.Plain.HELP, m.Plain.LOUDER, m.Plain.QUIETER),
     *(m.Plain.ASK_TOP, m.Plain.ASK_SUIT, m.Plain.ASK_TURN),
-    *(m.Plain.ASK_RULES, m.Plain.ASK_TALLY, m.Plain.ASK_CODE),
+    *(m.Plain.ASK_RULES, m.Plain.ASK_TALLY, m.Plain.ASK_CODE, m.Plain.ASK_FIRST),
 )
 
 
@@ -43,6 +43,11 @@ class LogEntry:
     # Never for a call: it goes to whoever has one card, so a false one would find that out.
     player: str | None = None
     player_is_sure: bool = True
+    verdict: Verdict | None = None
+
+    @property
+    def is_answerable(self) -> bool:
+        return self.kind in _ANSWERABLE or self.verdict is Verdict.CONDITIONAL
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,9 @@ class Snapshot:
     @property
     def question(self) -> LogEntry | None:
         """The question or objection that can still be answered."""
-        asking = [said.entry for said in self.said if said.entry.kind in _ANSWERABLE]
+        asking = [said.entry for said in self.said if said.entry.is_answerable]
+        if self.state.asked is m.Asked.SUIT:
+            asking = [entry for entry in asking if entry.kind == SayKind.QUESTION]
         return asking[-1] if asking and self.state.asked else None
 
     @property
@@ -87,6 +94,7 @@ class Snapshot:
             "cards_each": state.cards_each,
             "out": state.out,
             "asked": self.asked,
+            "owed": state.owed,
             "can_undo": state.can_undo,
             "names": preferences.names,
             "rules": preferences.rules.as_dict(),
@@ -156,8 +164,8 @@ def player_name(state: TableState, player: int) -> str:
     return "".join(state.preferences.names[player - 1 : player]) or f"Spiller {player}"
 
 
-def _with_entry(old: Snapshot, kind: str, text: str) -> Snapshot:
-    entry = LogEntry(old.log[-1].number + 1 if old.log else 1, kind, text)
+def _with_entry(old: Snapshot, kind: str, text: str, verdict: Verdict | None = None) -> Snapshot:
+    entry = LogEntry(old.log[-1].number + 1 if old.log else 1, kind, text, verdict=verdict)
     log = (*old.log, entry)
     if len(log) > LOG_LENGTH:
         oldest = log[1] if log[0] == old.question else log[0]
@@ -173,7 +181,8 @@ def _with_reading(old: Snapshot, reading: Reading) -> Snapshot:
     cards = [meaning.card for meaning in meanings if isinstance(meaning, m.Lay | m.SetTop)]
     entry = replace(new.log[-1], card=cards[-1] if cards else None)
     if state.phase is Phase.PLAYING and state.turn and any(map(_is_a_move, meanings)):
-        player = player_name(state, state.turn)
+        is_paying = state.owed and all(isinstance(meaning, m.Draw) for meaning in meanings)
+        player = player_name(state, state.owed[0] if is_paying else state.turn)
         entry = replace(entry, player=player, player_is_sure=state.turn_is_sure)
     said = new.said if all(map(_leaves_the_table_alone, meanings)) else ()
     return replace(new, log=(*new.log[:-1], entry), said=said)
@@ -185,7 +194,7 @@ def _with_sentence(old: Snapshot, sentence: Sentence, t: float, lapses: float) -
             return sentence.kind is not SayKind.RULING
         return earlier.entry == old.question and sentence.kind is SayKind.INFO
 
-    new = _with_entry(old, sentence.kind.value, sentence.text)
+    new = _with_entry(old, sentence.kind.value, sentence.text, sentence.verdict)
     kept = [said for said in old.said if said.t == t or outlives_it(said)]
     if any(said.entry.text == sentence.text for said in kept):  # "gjenta"
         return replace(new, said=tuple(kept))
@@ -211,11 +220,12 @@ def _with_mover(old: Snapshot, move: int | None, state: TableState) -> Snapshot:
     """The move may show that it was not the turn that we thought. A misfit may be let through."""
 
     def revised(entry: LogEntry) -> LogEntry:
-        if entry.number == move and state.last_mover:
+        if entry.number == move and state.last_mover and not is_paid:
             player = player_name(state, state.last_mover)
             return replace(entry, player=player, player_is_sure=state.turn_is_sure)
         return replace(entry, foul=False) if entry is accepted else entry
 
+    is_paid = state.owed != old.state.owed and _position(state) == _position(old.state)
     last_card = next((entry for entry in reversed(old.log) if entry.card), None)
     accepted = last_card if last_card and last_card.card == state.top != old.state.top else None
     return replace(old, log=tuple(map(revised, old.log)))
@@ -226,7 +236,9 @@ def _is_a_move(meaning: m.Meaning) -> bool:
 
 
 def _leaves_the_table_alone(meaning: m.Meaning) -> bool:
-    return meaning in _LEAVE_THE_TABLE_ALONE or isinstance(meaning, m.Call | m.SetVolume)
+    return meaning in _LEAVE_THE_TABLE_ALONE or isinstance(
+        meaning, m.Call | m.Accuses | m.SetVolume
+    )
 
 
 def _position(state: TableState) -> object:

@@ -9,10 +9,11 @@ from companion.events.state import Phase, TableState
 from companion.language import sentences as words
 from companion.language.names import BadName, checked_names, unusable
 from companion.rules.cards import Card, Rank, Suit
-from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
+from companion.rules.game import HAND_SIZES, LARGEST_HAND, PLAYER_COUNTS
 from companion.rules.house import CHOICES
 from companion.view.snapshot import Snapshot, player_name
 
+COUNTS = range(1, LARGEST_HAND + 1)
 VOLUMES = range(1, 11)
 NUMBERS = range(PLAYER_COUNTS[0], HAND_SIZES[-1] + 1)  # the referee asks for no other number
 NOT_UNDERSTOOD = "Dommeren skjønte ikke dette trykket. Last inn siden på nytt."
@@ -37,7 +38,9 @@ _ABOUT_A_PLAYER: dict[str, tuple[str, Callable[[int], m.Meaning]]] = {
 }
 # In any other phase the referee would ignore the tap, or take it for something else.
 _PHASES: dict[str, tuple[Phase, ...]] = {
-    **dict.fromkeys(("lay", "draw", "pass", "suit", "out", "leaves"), (Phase.PLAYING,)),
+    **dict.fromkeys(
+        ("lay", "draw", "drawn", "pass", "suit", "out", "count", "leaves"), (Phase.PLAYING,)
+    ),
     **dict.fromkeys(("top", "turn"), (Phase.SETUP, Phase.PLAYING)),
     **dict.fromkeys(("not-out", "won"), (Phase.PLAYING, Phase.OVER)),
     **dict.fromkeys(("undo", "repeat"), (Phase.SETUP, Phase.PLAYING, Phase.OVER)),
@@ -66,6 +69,16 @@ def reading_for(tap: object, snapshot: Snapshot) -> Reading:
             raise LateTap(_NOT_NOW[state.phase])
         case {"tap": str(name)} if name in _PLAIN:
             return _PLAIN[name]
+        case {"tap": "drawn"} if state.owed:
+            return Reading("har trukket straffen", (m.Draw(len(state.owed)),))
+        case {"tap": "drawn"}:
+            raise LateTap("Ingen skal trekke straffekort nå.")
+        case {"tap": "count", "player": player, "count": count}:
+            seat, cards = _one_of(_seats(state), player), _one_of(COUNTS, count)
+            said = "ett" if cards == 1 else words.number(cards)
+            return Reading(
+                f"{player_name(state, seat)} har {said} kort", (m.SetCount(seat, cards),)
+            )
         case {"tap": "call"} if state.preferences.rules.call == "ett-kort-igjen":
             return Reading("ett kort igjen", (m.Call("ett-kort-igjen"),))
         case {"tap": "call"}:
@@ -93,6 +106,14 @@ def reading_for(tap: object, snapshot: Snapshot) -> Reading:
         case {"tap": "new-game", "names": list(names), "cards": cards, "rules": dict(rules)}:
             return _new_game(_names(names, state), _one_of(HAND_SIZES, cards), _rules(rules), state)
     raise BadTap(NOT_UNDERSTOOD)
+
+
+def seat_for(tap: object, snapshot: Snapshot) -> int | None:
+    """Whose draw it is, where the page has asked."""
+    match tap:
+        case {"tap": "draw", "player": player}:
+            return _one_of(_seats(snapshot.state), player)
+    return None
 
 
 def _one_of(choices: Iterable[T], value: object) -> T:

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 
 from companion.events.inputs import Reading
 from companion.view.snapshot import PublicState
-from companion.view.tap_readings import NOT_UNDERSTOOD, BadTap, LateTap, reading_for
+from companion.view.tap_readings import NOT_UNDERSTOOD, BadTap, LateTap, reading_for, seat_for
 
 LIFETIME_SECONDS = 8.0  # the page waits longer than this before it reports a failure
 
@@ -17,7 +17,7 @@ _TOO_SLOW = "Trykket kom ikke fram. Prøv igjen."
 _NO_USE = "Det går ikke akkurat nå."
 
 
-class Tap:
+class PageTap:
     """Made on the server's thread. The loop calls `resolve`, and then `finish`."""
 
     def __init__(self, body: object, public: PublicState, abandoned: Callable[[], bool]) -> None:
@@ -31,6 +31,7 @@ class Tap:
         if self._is_stale(snapshot.version):
             raise LateTap(_MOVED_ON)
         self._reading = reading_for(body, snapshot)
+        self.seat = seat_for(body, snapshot)
         self._taken_before = 0
         self._refusal: Future[str | None] = Future()
 

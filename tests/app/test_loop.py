@@ -69,7 +69,9 @@ def test_a_tap_is_resolved_against_the_table_as_it_is_by_then():
         def look():
             tops.append(str(referee.state.top))
 
-        return Tap(5, SimpleNamespace(ago=0, resolve=lambda: look() or parse(text), finish=look))
+        return Tap(
+            5, SimpleNamespace(ago=0, seat=None, resolve=lambda: look() or parse(text), finish=look)
+        )
 
     Loop(referee, []).run([said(0, "spar ni"), tap("spar to"), tap("")])
     assert tops == ["spar 9", "spar 2", "spar 2", "spar 2"]

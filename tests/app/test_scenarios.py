@@ -1,10 +1,12 @@
 """Each scenario goes through `olsen replay`, and so through the loop that referees live play.
 
 `#!` gives the options. `#=` gives what must hold when the lines above it have been replayed, and
-there a null in a list stands for any value.
+there a null in a list stands for any value. `speaks`, `mentions`, `omits`, `verdict` and `players`
+are about what is said from the last of those lines on.
 """
 
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -18,12 +20,27 @@ SHARED = sorted((ROOT.parent / "shared/scenarios").rglob("*.txt"))
 ABSENT = pytest.param(None, marks=pytest.mark.skip(reason="../shared/scenarios is absent"))
 
 
-def outcome(printed):
+def time_of_the_last(lines):
+    t = -3.0
+    for line in filter(None, (line.partition("#")[0].strip() for line in lines)):
+        t = float(stated[1]) if (stated := re.match(r"@([\d.]+)", line)) else t + 3
+    return t
+
+
+def outcome(printed, since, wanted):
     lines = [json.loads(line) for line in printed.splitlines()]
     marks = [line.get("kind") or line.get("signal") for line in lines]
+    lately = [line for line in lines if line["type"] == "say" and line["t"] >= since]
+    ruling = [{}, *(line for line in lately if line["kind"] == "ruling")][-1]
+    said = " ".join(line["text"] for line in lately).casefold()
     assert lines[-1]["type"] == "state"
     return lines[-1] | {
-        f"{m}s": marks.count(m) for m in ("objection", "question", "ruling", "knock")
+        **{f"{m}s": marks.count(m) for m in ("objection", "question", "ruling", "knock")},
+        "speaks": bool(lately),
+        "mentions": [w if w.casefold() in said else said for w in wanted.get("mentions", ())],
+        "omits": [said if w.casefold() in said else w for w in wanted.get("omits", ())],
+        "verdict": ruling.get("verdict"),
+        "players": ruling.get("players"),
     }
 
 
@@ -42,5 +59,5 @@ def test_scenario_holds(path, tmp_path, capsys):
     for number, wanted in checkpoints.items():
         transcript.write_text("\n".join(lines[:number]), encoding="utf-8")
         assert main(["replay", str(transcript), "--json", *options]) == 0
-        got = outcome(capsys.readouterr().out)
+        got = outcome(capsys.readouterr().out, time_of_the_last(lines[:number]), wanted)
         assert {key: masked(got[key], wanted[key]) for key in wanted} == wanted, f"line {number}"

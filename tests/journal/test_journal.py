@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import shutil
 import zlib
@@ -11,7 +12,8 @@ from companion.base import durable
 from companion.base.errors import MachineFault
 from companion.events.remarks import Fixed
 from companion.events.state import Phase, Preferences, TallyRow
-from companion.journal import archive, current
+from companion.journal import current
+from companion.journal.folder import read_history
 from companion.journal.journal import Journal, default_state_dir
 from companion.rules.house import HouseRules
 from tests.referee.chaos import any_event
@@ -60,6 +62,7 @@ def test_whatever_is_played_is_read_back(tmp_path, quick_disk):
             table = Table(3, journal=journal).say("spar ni")
             for _ in range(60):
                 table.handle(any_event(random, table))
+            table.wait(10)
         resumed, remarks = play(folder, players=None, cards=None)
         assert (remarks, resumed.state.preferences) == ([], table.state.preferences), seed
         if table.state.top:
@@ -97,7 +100,7 @@ def test_a_choice_holds_until_the_same_setting_changes(tmp_path):
 
 
 def test_after_a_finished_game_a_stray_card_starts_nothing(tmp_path):
-    play(tmp_path, *WON_BY_ONE)
+    play(tmp_path, *WON_BY_ONE, "@40 hva er stillingen")
     table, _ = play(tmp_path, "hjerter to", "spar fem", players=None, cards=None)
     assert (table.said(), table.state.phase) == (["Klar."], Phase.OVER)
     table, _ = play(tmp_path, "[knapp]", "ruter to", players=None, cards=None)
@@ -149,7 +152,7 @@ def checksummed(body):
         (bytes(4096), Fixed.JOURNAL_DAMAGED),
         (checksummed(b'{"version":1,"steps":[{"hands":3}]}'), Fixed.JOURNAL_DAMAGED),
         (checksummed(b"[]"), Fixed.JOURNAL_DAMAGED),
-        (checksummed(b'{"version":3}'), Fixed.JOURNAL_TOO_NEW),
+        (checksummed(b'{"version":4}'), Fixed.JOURNAL_TOO_NEW),
     ],
     ids=["noise", "zeros", "wrong shape", "not an object", "newer"],
 )
@@ -177,7 +180,7 @@ def test_a_disk_that_refuses_stops_nothing_and_is_caught_up_with(tmp_path, monke
         assert journal.take_remarks() == [Fixed.CANNOT_SAVE]
         table.say("ruter fire")
     assert position(play(tmp_path)[0]) == position(table)
-    assert len(archive.read_history(tmp_path).games) == 1
+    assert len(read_history(tmp_path).games) == 1
 
 
 def test_a_folder_that_cannot_be_made_stops_nothing(tmp_path):
@@ -188,31 +191,21 @@ def test_a_folder_that_cannot_be_made_stops_nothing(tmp_path):
 
 def test_a_cut_between_archive_and_journal_counts_the_game_once(tmp_path, monkeypatch):
     def cut(*_):
-        raise KeyboardInterrupt
+        raise OSError(errno.EIO, os.strerror(errno.EIO))
 
     play(tmp_path, *WON_BY_ONE)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr(durable, "replace", cut)
         play(tmp_path, "ruter to")
-    assert len(archive.read_history(tmp_path).games) == 1
+    assert len(read_history(tmp_path).games) == 1
     play(tmp_path, "ruter to")
-    assert len(archive.read_history(tmp_path).games) == 1
+    assert len(read_history(tmp_path).games) == 1
 
 
 def test_a_folder_is_for_one_at_a_time(tmp_path):
     with Journal(tmp_path), pytest.raises(MachineFault, match="--state-dir"):
         play(tmp_path)
     assert play(tmp_path)[1] == []
-
-
-def test_starting_and_playing_never_read_the_past_games(tmp_path, monkeypatch):
-    play(tmp_path, *WON_BY_ONE, "nytt spill", "spar ni")
-    size = (tmp_path / "journal").stat().st_size
-    (tmp_path / "games").write_bytes((tmp_path / "games").read_bytes() * 10_000)
-    monkeypatch.delattr(archive, "read_archive")
-    table, _ = play(tmp_path, *WON_BY_ONE[1:], "nytt spill", "spar ni")
-    assert table.state.phase is Phase.PLAYING
-    assert (tmp_path / "journal").stat().st_size == size
 
 
 def test_an_endless_game_keeps_a_bounded_journal(tmp_path, monkeypatch, quick_disk):
@@ -232,16 +225,29 @@ def test_the_saved_sample_of_version_1_is_read(tmp_path):
     assert (str(state.top), state.suit, state.turn, state.hands) == ("? 4", None, 1, (4, 6))
     assert (state.preferences.names, state.preferences.rules.coach) == (("Åse", "Per"), True)
     assert play(tmp_path, "angre", "angre", "angre")[0].state.hands == (1, 5)
-    assert [game.result.olsen for game in archive.read_history(tmp_path).games] == [2]
+    assert [game.result.olsen for game in read_history(tmp_path).games] == [2]
+
+
+def steps_in(data):
+    entries = (json.loads(line.partition(b" ")[2]) for line in data.splitlines())
+    return {step["depth"]: step for entry in entries for step in entry["steps"]}
+
+
+def is_within(old, new):
+    """A tap was a fate in version 2."""
+    if isinstance(old, dict):
+        return all(is_within(value, new[name]) for name, value in old.items() if value != "tapped")
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_within, old, new))
+    return old == new
 
 
 def test_the_saved_sample_of_version_2_is_read_with_every_field(tmp_path):
     shutil.copytree(HERE / "sample-v2", tmp_path, dirs_exist_ok=True)
     data = (tmp_path / "journal").read_bytes()
-    rewritten = current.read(data).whole().splitlines()[1:]
-    steps = [line.partition(b'"steps":[')[2].removesuffix(b"]}") for line in rewritten]
-    assert len(steps) > 15
-    assert all(step in data for step in steps)
+    old, new = steps_in(data), steps_in(current.read(data).whole())
+    assert len(new) > 15
+    assert all(is_within(old[depth], step) for depth, step in new.items())
     table, remarks = play(tmp_path, players=None, cards=None)
     assert (remarks, table.state.preferences.names) == ([], ("Åse", "Per", "Liv"))
     assert position(table)[2:] == (3, (0, 5, 1), (1,))

@@ -10,7 +10,7 @@ import pytest
 
 from companion.events.actions import Signal
 from companion.events.state import Phase
-from companion.journal.archive import read_history
+from companion.journal.folder import read_history
 from companion.journal.journal import Journal
 from tests.referee.table import Table
 

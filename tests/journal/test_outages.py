@@ -3,11 +3,16 @@
 import errno
 import os
 from contextlib import contextmanager
+from itertools import count
+from random import Random
 
 import pytest
 
+from companion.base import durable
 from companion.events.remarks import Fixed
-from companion.journal.archive import read_history
+from companion.events.results import tally
+from companion.events.state import Phase
+from companion.journal.folder import read_history
 from companion.journal.journal import Journal
 from tests.referee.table import FOUR_TWOS, Table
 
@@ -71,3 +76,65 @@ def test_what_could_not_be_saved_is_tried_again_at_the_end(tmp_path):
         with refusing("fsync"):
             table.say("spar to")
     assert str(resumed(tmp_path).state.top) == "spar 2"
+
+
+@contextmanager
+def failing(fails):
+    """`fails` is asked at each write, with the file's name."""
+    append, replace = durable.append, durable.replace
+
+    def unless_it_fails(write):
+        def guarded(path, data):
+            if fails(path.name):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            write(path, data)
+
+        return guarded
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: None)
+        patch.setattr(durable, "append", unless_it_fails(append))
+        patch.setattr(durable, "replace", unless_it_fails(replace))
+        yield
+
+
+def tally_in(folder):
+    return tally(game.result for game in read_history(folder).games)
+
+
+def games_in(rows):
+    return sum(row.wins for row in rows)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_after_failed_writes_the_box_and_the_history_count_the_same_games(tmp_path, seed):
+    random, stored = Random(seed), ()
+    for _ in range(3):
+        files = random.choice([{"games"}, {"journal"}, {"games", "journal"}])
+        first, writes = random.randrange(14), count()
+        outage = range(first, first + random.choice([1, 3, 1000]))
+
+        def fails(name, writes=writes, outage=outage, files=files):
+            return next(writes) in outage and name in files
+
+        with failing(fails), Journal(tmp_path) as journal:
+            table = Table(journal=journal)
+            if table.state.phase is Phase.PLAYING:
+                table.say("avslutt spillet", "ja")
+            for more in (1, 2):
+                shown = table.say("nytt spill", *WON_BY_ONE).state.tally
+                assert games_in(shown) == games_in(stored) + more
+        if "journal" not in files or len(outage) == 1:
+            assert tally_in(tmp_path) == shown
+        assert games_in(tally_in(tmp_path)) >= games_in(stored)
+        stored = tally_in(tmp_path)
+
+
+def test_games_that_have_gone_from_the_file_are_noticed(tmp_path):
+    with Journal(tmp_path) as journal:
+        Table(journal=journal).say(*[*WON_BY_ONE, "nytt spill"] * 3, "spar ni")
+    games = tmp_path / "games"
+    games.write_bytes(games.read_bytes().splitlines(keepends=True)[0])
+    assert read_history(tmp_path).missing == 2
+    with Journal(tmp_path) as journal:
+        assert journal.take_remarks() == [Fixed.GAMES_MISSING]

@@ -11,7 +11,7 @@ import pytest
 from companion.app.loop import Loop
 from companion.events.actions import Signal
 from companion.events.state import Phase, Preferences
-from companion.journal.archive import read_history
+from companion.journal.folder import read_history
 from companion.journal.journal import Journal
 from companion.language.transcript import read_transcript
 from companion.referee.referee import Referee

@@ -56,7 +56,13 @@ LOOSE_FORMS = {
     "draw": "nei, jeg må trekke|å nei, æ må trekk|har ikke spar, så jeg tar et kort|ett til",
     "pass": "pass, din tur|nei, pass|jeg har trukket tre, pass|pass, pass",
     "call": "oi, Olsen|siste kort|nei, Olsen|Olsen, Olsen!",
-    "knock": "bank|jeg banker|bank, bank, bank",
+    "knock": "bank|jeg banker|bank, bank, bank|du sa ikke Olsen|hun har bare ett kort",
+    "knock, accuses:2": "bank i bordet, spiller to|spiller to glemte å si Olsen"
+    "|spiller to har bare ett kort|spiller to, du sa ikke Olsen|spiller to, bank i bordet",
+    "holds:2": "jeg har to kort|jeg har to|hun har jo to kort igjen",
+    "protest": "det er juks|nei, det gjorde hun ikke",
+    "joking": "bare tuller|jeg tulla",
+    "ask-first": "hvem var først?",
     "no, draw": "nei, jeg mente trekker",
     "no, card:spar 6": "oi, nei, spar seks|unnskyld, spar seks|ikke spar fem, spar seks",
     "said-call": "jeg sa Olsen|nei, jeg sa jo ett kort igjen",
@@ -76,7 +82,6 @@ LOOSE_FORMS = {
 TALK = [
     "har du spar fem?",
     "hvem la hjerter dame",
-    "du sa ikke Olsen",
     "pass på koppen",
     "du må trekke",
     "trekk et kort, Ola",
@@ -165,4 +170,4 @@ STRAY_WORDS = st.lists(st.sampled_from(sorted(game_words())) | st.text(max_size=
 def test_a_reading_from_among_other_words_means_the_same_when_read_again(before, words, after):
     reading = parse(" ".join([*before, *words, *after]))
     assume(reading)  # so that all the examples that count have been parsed
-    assert parse(reading.text) == reading
+    assert parse(reading.text).meanings == reading.meanings

@@ -16,11 +16,19 @@ def meanings(text):
     return reading.meanings if reading else ()
 
 
+def is_taken(text):
+    """A bare answer counts only when asked for, and "Olsen" in talk only from an open player."""
+    reading = parse(text, NAMES)
+    is_a_mere_mention = reading and reading.among_words and reading.text == "olsen"
+    return bool(reading) and not reading.is_bare_answer and not is_a_mere_mention
+
+
 def in_effect(said):
     """A "ja" changes no move, nor a "nei" a repair, and a call may come before its card."""
     takes_back = any(isinstance(meaning, m.Lay) for meaning in said)
     idle = (m.Plain.YES, *([] if takes_back else [m.Plain.NO]))
-    kept = [meaning for meaning in said if meaning not in idle] or said
+    kept = [one for one in said if one not in idle and not isinstance(one, m.Accuses)] or said
+    kept = [m.Call(each.words) if isinstance(each, m.Call) else each for each in kept]
     plain = [m.Draw(each.count) if isinstance(each, m.Draw) else each for each in kept]
     plain = [m.BareSuit(each.suit) if isinstance(each, m.Twist) else each for each in plain]
     return sorted(plain, key=lambda meaning: isinstance(meaning, m.Call))
@@ -43,7 +51,7 @@ def test_wordings_are_understood_and_talk_is_not_taken(file, understood, taken):
     assert all(meanings(plain) for _, plain in wordings)
 
     missed = [s for s, plain in wordings if in_effect(meanings(s)) != in_effect(meanings(plain))]
-    mistaken = [said for said in talk if not all(map(m.answers, meanings(said)))]
+    mistaken = [said for said in talk if is_taken(said)]
     print(f"{file}: {len(missed)} of {len(wordings)} missed, {len(mistaken)} of {len(talk)} taken")
     assert len(missed) <= (1 - understood) * len(wordings), missed
     assert len(mistaken) <= taken * len(talk), mistaken

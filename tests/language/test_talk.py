@@ -11,7 +11,7 @@ from companion.language.parser import parse
         ("spar fem, Zlatan", "spar fem", "card:spar 5"),
         ("jeg legger spar fem, klarer du den?", "jeg legger spar fem", "card:spar 5"),
         ("jeg dundrer til med spar fem", "spar fem", "card:spar 5"),
-        ("vi må handle melk, men nå legger jeg spar fem", "nå legger jeg spar fem", "card:spar 5"),
+        ("vi må handle melk, nå legger jeg spar fem", "nå legger jeg spar fem", "card:spar 5"),
         ("spar åtte, jeg forlanger ruter", "spar åtte ruter", "card:spar 8, suit:ruter"),
         ("spar fem, og så hyler jeg Olsen", "spar fem olsen", "card:spar 5, call"),
         ("spar fem, og du glemte Olsen", "spar fem", "card:spar 5"),

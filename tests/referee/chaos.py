@@ -1,7 +1,16 @@
 """Seeded streams of anything that can reach the referee."""
 
 from companion.events import meanings as m
-from companion.events.inputs import Button, Clock, Heard, Ignored, Reading, SpeechBegan, Unclear
+from companion.events.inputs import (
+    Button,
+    Clock,
+    Heard,
+    Ignored,
+    Reading,
+    Source,
+    SpeechBegan,
+    Unclear,
+)
 from companion.rules.cards import DECK, Card, Rank, Suit
 from companion.rules.house import CHOICES
 
@@ -45,6 +54,7 @@ def any_meanings(random, state):
         *(m.AskLaid(suit), m.SetVolume(number), m.SetNames(("Åse", "", "Per"))),
         *(m.Won(player), m.IsOut(player), m.NotOut(player), m.BarePlayer(player)),
         *(m.Introduces(random.choice(["", "Åse", "Liv"])), m.Draw(only_after_a_draw=True)),
+        *(m.Accuses(random.choice([None, player]), True), m.Holds(number), m.Call("olsen", True)),
         m.SetRule(rule, random.choice([*CHOICES.get(rule, ()), 99])),
         random.choice(list(P)),
         random.choice(list(P)),
@@ -75,7 +85,8 @@ def any_event(random, table):
         Reading("", tuple(any_meanings(random, table.state)), doubt=1.5 * place)
         for place in range(random.choice([1, 1, 1, 3]))
     )
-    return Heard(t, began, ended, readings, random.random() < 0.3, voice, random.random() < 0.1)
+    source = Source.TAP if random.random() < 0.1 else Source.SPEECH
+    return Heard(t, began, ended, readings, random.random() < 0.3, voice, source)
 
 
 def tap(table, *meanings, after=3, same_breath=False):

@@ -1,8 +1,5 @@
 """Drives a referee from typed lines, in the format of the scenario files."""
 
-import json
-import shlex
-
 from companion.events.actions import Say, SayKind, Signal
 from companion.events.inputs import Button, Clock, Heard, Ignored, Unclear
 from companion.events.state import Preferences
@@ -27,6 +24,7 @@ class Table:
         actions = self.referee.handle(event)
         if self.journal:
             self.journal.append(self.referee.take_records())
+            self.journal.wait()
         self.actions += actions
         return actions
 
@@ -61,7 +59,7 @@ class Table:
 
     def said(self, kind=None):
         says = [a for a in self.actions if isinstance(a, Say) and kind in (None, a.kind)]
-        return [sentence(say.remark, self.state.preferences.names) for say in says]
+        return [sentence(say.remark, say.names) for say in says]
 
     def summary(self):
         state = self.state
@@ -78,34 +76,3 @@ class Table:
             "rulings": len(self.said(SayKind.RULING)),
             "knocks": self.actions.count(Signal.KNOCK),
         }
-
-
-def table_for(options):
-    words = shlex.split(options)
-    pairs = list(zip(words[::2], words[1::2], strict=True))
-    rules = HouseRules()
-    for rule in (value for name, value in pairs if name == "--rule"):
-        rules = rules.with_rule(*rule.split("="))
-    numbers = {name: int(value) for name, value in pairs if name != "--rule"}
-    return Table(numbers.get("--players"), numbers.get("--cards"), preferences=Preferences(rules))
-
-
-def checkpoints(path):
-    """Each `#=` line's number, what it wants, and what a replay up to it gives."""
-    options, spoken = "", []
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-        if line.startswith("#!"):
-            options = line[2:]
-        elif line.startswith("#="):
-            wanted = json.loads(line[2:])
-            got = table_for(options).say(*spoken).wait().summary()
-            yield number, wanted, {key: _like(value, got[key]) for key, value in wanted.items()}
-        elif words := line.partition("#")[0].strip():
-            spoken.append(words)
-
-
-def _like(wanted, got):
-    """A null inside a list stands for any value."""
-    if isinstance(wanted, list) and len(wanted) == len(got):
-        return [None if want is None else item for want, item in zip(wanted, got, strict=True)]
-    return got

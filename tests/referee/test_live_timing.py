@@ -10,7 +10,7 @@ from companion.events.meanings import Asked
 from companion.language.parser import parse
 from tests.referee.table import FOUR_TWOS, Table
 
-CAUGHT = "Spiller en sa ikke Olsen. Har du bare ett kort, må du trekke tre."
+CAUGHT = "Spiller en glemte å si Olsen. Trekk tre kort!"
 
 
 def heard(began, ended, *texts, doubt=1.0, same_breath=False, t=None):
@@ -79,8 +79,8 @@ def test_a_possible_call_among_the_readings_leads_to_a_question():
     assert table.said(SayKind.QUESTION) == ["Glemte spiller en å si Olsen?"]
 
 
-@pytest.mark.parametrize(("doubt", "top"), [(1.5, "spar 5"), (2.5, "spar 9")])
-def test_legality_chooses_only_between_equally_likely_readings(doubt, top):
+@pytest.mark.parametrize(("doubt", "top"), [(1.5, "spar 5"), (2.5, "spar 5"), (3.5, "spar 9")])
+def test_the_game_outweighs_the_sound_only_so_far(doubt, top):
     table = run(Table().say("spar ni"), heard(3, 4, "hjerter fem", "spar fem", doubt=doubt))
     assert str(table.state.top) == top
     assert table.summary()["objections"] == (top == "spar 9")
@@ -145,7 +145,7 @@ def test_a_jump_in_time_does_everything_that_fell_due_in_order(forgot):
         CAUGHT,
         "Si fortsett når dere vil spille videre.",
     ]
-    assert forgot.referee.deadline is None
+    assert forgot.referee.deadline > 6 * 3600
 
 
 def test_a_card_right_after_the_turned_up_one_is_a_move():

@@ -7,7 +7,7 @@ from companion.events import meanings as m
 from companion.events.actions import Say, Signal
 from companion.events.inputs import Unclear
 from companion.events.meanings import Plain
-from companion.events.records import Decided, Memory, Saved, Shelved
+from companion.events.memory import Decided, Memory, Saved
 from companion.events.state import Phase, TableState
 from companion.rules.cards import Card, Rank, Suit
 from tests.referee.chaos import any_event, any_laying, any_rules, tap
@@ -26,8 +26,6 @@ def any_table(seed):
 def replayed(saved, records):
     for record in records:
         match record:
-            case Shelved():
-                saved = replace(saved, steps=())
             case Memory():
                 saved = replace(saved, memory=record)
             case Decided(depth, step):
@@ -107,9 +105,8 @@ def test_undo_restores_each_state_back_to_the_deal():
 
 
 def as_the_table_sees(actions, table):
-    """Doubt about the turn may be shown, and every count bears on it a little."""
     sounds = [action for action in actions if not isinstance(action, TableState)]
-    return sounds, replace(table.state, hands=(), turn_is_sure=True)
+    return sounds, replace(table.state, hands=())
 
 
 def test_nothing_reveals_a_forgotten_call_before_a_knock():
@@ -137,9 +134,11 @@ def test_nothing_reveals_a_forgotten_call_before_a_knock():
                 else table.handle(Unclear(table.t + after, table.t, table.t))
                 for table in tables
             ]
-            if forgot.state.hands[:1] != (1,) or forgot.state.phase is Phase.OVER:
+            has_moved = forgot.state.last_mover == 1 and str(forgot.state.top) != "spar 2"
+            if has_moved or forgot.state.hands[:1] != (1,) or forgot.state.phase is Phase.OVER:
                 break  # the hand has changed, so there is nothing left to knock for
-            if not (forgot.state.turn_is_sure or has_two.state.turn_is_sure):
+            assert forgot.state.turn_is_sure == has_two.state.turn_is_sure, seed
+            if not forgot.state.turn_is_sure:
                 break  # the turn is a guess now, and every count bears on that
             assert as_the_table_sees(seen[0], forgot) == as_the_table_sees(seen[1], has_two), seed
             assert forgot.referee.deadline == has_two.referee.deadline, seed

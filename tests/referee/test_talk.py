@@ -77,7 +77,7 @@ def test_a_new_game_by_taps():
 def test_names_are_said_and_understood():
     table = Table(3, preferences=Preferences(names=("Ola", "Ingrid")))
     lines = ("spar ni", "det er Ingrid sin tur", FOUR_TWOS, "[knapp]")
-    assert reply(table, *lines) == "Ingrid sa ikke Olsen. Har du bare ett kort, må du trekke tre."
+    assert reply(table, *lines) == "Ingrid glemte å si Olsen. Trekk tre kort!"
 
 
 def test_the_end_gives_the_order_the_olsen_and_the_evening():

@@ -169,10 +169,28 @@ def test_several_mistakes_are_listed_at_once(read):
         read("volum = 1\n[rules]\nends = 'never'")
 
 
-def test_the_fallback_is_the_defaults_with_the_wiring_kept(read):
+def test_the_fallback_keeps_every_good_value(read):
     with pytest.raises(SettingsError) as error:
         read("volume = 2\nnames = [\n[panel]\nbuzzer_active_low = true")
-    assert error.value.fallback == Settings(panel=PanelSettings(buzzer_active_low=True))
+    wiring = PanelSettings(buzzer_active_low=True)
+    assert error.value.fallback == Settings(Preferences(volume=2), panel=wiring)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'volum = 2\n[view]\nhost = "127.0.0.1"',
+        '[view]\nhots = "127.0.0.1"',
+        '[veiw]\nhost = "localhost"',
+        '[view]\nhost = "127.0.0.1',
+        '[view]\nhost = "127.0.0.1:8088"',
+        b"PK\3\4\0\0",
+    ],
+)
+def test_no_mistake_opens_the_view_to_the_network(read, text):
+    with pytest.raises(SettingsError) as error:
+        read(text)
+    assert error.value.fallback.view_host == "127.0.0.1"
 
 
 @pytest.mark.parametrize(

@@ -225,7 +225,7 @@ def test_two_phones_tapping_at_random_never_move_a_table_that_they_did_not_show(
 ):
     applied, counts = [], Counter()
 
-    class WatchedTap(taps.Tap):
+    class WatchedTap(taps.PageTap):
         def __init__(self, body, *rest, **named):
             self.body = body
             counts["sent"] += 1
@@ -238,7 +238,7 @@ def test_two_phones_tapping_at_random_never_move_a_table_that_they_did_not_show(
                 applied.append((self.body["onScreen"], as_on_screen(device), reading.text))
             return reading
 
-    monkeypatch.setattr(routes, "Tap", WatchedTap)
+    monkeypatch.setattr(routes, "PageTap", WatchedTap)
     device.say("nytt spill", "fire spillere og åtte kort", "spar ni")
     for number, phone in enumerate((screen, other)):
         phone.catch_up()

@@ -3,22 +3,41 @@
 import { byId, setText } from "./dom.js";
 import { openMore } from "./more.js";
 import { openNewGame } from "./new-game.js";
-import { pickCard, pickOut, pickRepair, suitChoices } from "./pickers.js";
-import { closeSheets, shown, tap, tapAtOnce } from "./taps.js";
+import { pickCard, pickDrawer, pickOut, pickRepair, suitChoices } from "./pickers.js";
+import { closeSheets, shown, tap, tapAtOnce, tapInTurn } from "./taps.js";
+import { playerName } from "./words.js";
 
 const NEXT = {
   setup: ["Start", openNewGame],
   resting: ["Fortsett", () => tapAtOnce("resume")],
-  over: ["En gang til", () => tapAtOnce("again")],
 };
 
-export function drawControls({ phase, players, asked, out, rules, can_undo }) {
+function drawOwed(state) {
+  const { owed, phase } = state;
+  byId("owed").hidden = phase !== "playing" || !owed.length;
+  const cards = owed.filter((player) => player === owed[0]).length;
+  if (cards) setText(byId("owed-label"), `${playerName(state, owed[0])} trekker ${cards} i straff`);
+}
+
+// After "har du bare ett kort?" a draw may be the penalty, or the next player's.
+function draw() {
+  const { log, owed } = shown();
+  const mayBeAPenalty = log.some((entry) => entry.open && entry.verdict === "conditional");
+  if (mayBeAPenalty && !owed.length) pickDrawer();
+  else tapInTurn("draw");
+}
+
+export function drawControls(state) {
+  const { phase, players, asked, out, rules, can_undo } = state;
+  drawOwed(state);
   const playing = phase === "playing";
   const turningUp = phase === "setup" && players > 0;
   // Two rows of suits, one to answer and one to lay, would be mixed up.
   byId("lay").hidden = !(playing || turningUp) || asked === "suit";
   byId("moves").hidden = !playing;
-  byId("next").hidden = playing || turningUp;
+  byId("next").hidden = !(phase in NEXT) || turningUp;
+  // Far from Ferdig, which a finger may be on its way to as the game ends.
+  byId("again").hidden = phase !== "over";
   setText(byId("lay-label"), playing ? "Legg et kort" : "Vi snudde");
   setText(byId("call"), rules.call === "ett-kort-igjen" ? "Ett kort igjen" : "Olsen");
   setText(byId("next"), NEXT[phase]?.[0] ?? "");
@@ -27,7 +46,9 @@ export function drawControls({ phase, players, asked, out, rules, can_undo }) {
 }
 
 const actions = {
-  draw: () => tapAtOnce("draw"),
+  draw,
+  drawn: () => tapAtOnce("drawn"),
+  again: () => tapAtOnce("again"),
   pass: () => tapAtOnce("pass"),
   out: pickOut,
   call: () => tap("call"),

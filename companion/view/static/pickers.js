@@ -5,6 +5,7 @@ import { byId, html, range } from "./dom.js";
 import { closeSheets, openSheet, shown, tap } from "./taps.js";
 import { RANKS, SUITS, capitalised, cardName, playerName } from "./words.js";
 
+const MOST_CARDS = 24;
 const position = ({ stage, phase, top, suit, turn, out, asked, names }) => [stage, phase, top, suit, turn, out, asked, names];
 
 function offer(title, layout, buttons) {
@@ -82,8 +83,16 @@ function pickPlayer(title, name, among) {
 }
 
 export const pickTurn = () => pickPlayer(shown().phase === "setup" ? "Hvem begynner?" : "Hvem sin tur er det?", "turn", stillIn);
+export const pickDrawer = () => pickPlayer("Hvem trekker?", "draw", stillIn);
 export const pickOut = () => pickPlayer("Hvem er ferdig?", "out", stillIn);
 export const pickNotOut = () => pickPlayer("Hvem er ikke ferdig likevel?", "not-out", ({ out }) => out);
+
+// It shows no count of its own, which would tell on a forgotten call.
+function pickCount() {
+  const pickNumber = (player) =>
+    offer(`Hvor mange kort har ${playerName(shown(), player)}?`, "words", range(1, MOST_CARDS).map((count) => choice(() => choose("count", { player, count }), String(count))));
+  offer("Hvem sine kort?", "players", playerChoices(shown(), stillIn(shown()), pickNumber));
+}
 
 export function pickRepair() {
   const { phase, out } = shown();
@@ -91,6 +100,7 @@ export function pickRepair() {
     choice(pickTop, "Kortet som ligger øverst"),
     choice(pickSuit, "Fargen som gjelder"),
     choice(pickTurn, "Hvem sin tur det er"),
+    choice(pickCount, "Hvor mange kort noen har"),
     choice(() => pickPlayer("Hvem gir seg?", "leaves", stillIn), "Noen gir seg"),
   ];
   const afterAnOut = [

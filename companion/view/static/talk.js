@@ -41,7 +41,7 @@ function answers(state, kind) {
   const give = (answer) => tapAtOnce("answer", { asked, answer });
   if (!asked || !kind) return [];
   if (asked === "suit") return suitChoices(give);
-  if (asked === "player") return [...playerChoices(state, range(1, state.players), give), choice(() => give("nei"), "Ingen ennå")];
+  if (asked === "player") return [...playerChoices(state, range(1, state.players), give), choice(() => give("nei"), "Ingen")];
   if (asked !== "yes-no") return [choice(() => pickAnswer(asked === "rank" ? RANKS : range(2, 8).map(String), asked), "Svar")];
   if (kind === "objection") return [choice(() => give("ja"), "Jo, godta det")];
   return [choice(() => give("ja"), "Ja"), choice(() => give("nei"), "Nei")];

@@ -15,6 +15,8 @@ let sheet = null;
 let unseen = false;
 let unanswered = 0;
 let lastTouch = { timeStamp: -Infinity };
+let inTurn = 0;
+let lastInTurn = Promise.resolve(true);
 let toastTimer;
 let reactionTimer;
 
@@ -83,6 +85,17 @@ export function tapAtOnce(name, details) {
   else tap(name, details);
 }
 
+// For a button that is tapped once a card. Each tap waits for the one before, while the turn lasts.
+export function tapInTurn(name) {
+  closeSheets();
+  if (unseen && !inTurn) return toast(MOVED_ON);
+  const { turn } = state;
+  inTurn += 1;
+  lastInTurn = lastInTurn
+    .then((mayGoOn) => (mayGoOn && state.turn === turn ? tap(name) : false))
+    .then((applied) => (--inTurn ? applied : true));
+}
+
 function toast(text) {
   byId("toast").textContent = text;
   clearTimeout(toastTimer);
@@ -98,6 +111,8 @@ export function openSheet(element, about = () => null) {
   if (element.showModal) element.showModal();
   else element.hidden = false;
   document.body.dataset.sheet = element.id;
+  // An entry of its own, so that the phone's Back closes the sheet and stays on the page.
+  if (!history.state?.sheet) history.pushState({ sheet: true }, "");
 }
 
 export function closeSheets() {
@@ -118,10 +133,13 @@ function swallowDoubleTap(event) {
   lastTouch = event;
   const apart = Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY);
   const isDouble = event.timeStamp - first.timeStamp < DOUBLE_TAP_MS && apart < FINGER_PX;
-  if (isDouble && event.target.closest("button")) event.stopPropagation();
+  const button = event.target.closest("button");
+  const isOnceACard = button?.id === "draw" && first.target === event.target;
+  if (isDouble && button && !isOnceACard) event.stopPropagation();
 }
 
 addEventListener("click", swallowDoubleTap, { capture: true });
+addEventListener("popstate", closeSheets);
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") closeSheets();
   if (event.repeat && event.key === "Enter") event.preventDefault();

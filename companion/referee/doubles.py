@@ -1,0 +1,57 @@
+"""A move that is both said and tapped is one move."""
+
+from dataclasses import replace
+
+from companion.belief.history import History
+from companion.events import observations as o
+from companion.events.moves import Drawing, Laying, Spoken
+from companion.referee import thresholds
+from companion.referee.state import State
+from companion.rules.cards import Card
+
+
+def repeats(first: Spoken, second: Spoken) -> bool:
+    is_soon = second.at.start - first.at.end <= thresholds.SAME_CARD
+    return is_soon and first.source is not second.source
+
+
+def same_cards(state: State, laying: Laying, spoken: Spoken) -> History | None:
+    """The step that has these cards from another source. Speech may lag behind taps."""
+    for link in state.history:
+        if spoken.at.start - link.at.end > thresholds.SAME_CARD:
+            break
+        is_from_another = link.evidence.source is not spoken.source
+        if is_from_another and link.laid and _may_be_the_same(link.laid.cards, laying.cards):
+            return link
+    return None
+
+
+def filled_in(state: State, laying: Laying, spoken: Spoken) -> State:
+    """ "Åtter" was said, and the tap tells which."""
+    position, card = state.position, laying.cards[-1]
+    if position.top.suit or not card.suit:
+        return state
+    suit = position.suit if position.twisted else card.suit
+    return state.observe(o.TopIs(card, suit, position.twisted), spoken, minor=True)
+
+
+def same_draw(state: State, drawing: Drawing, spoken: Spoken) -> State | None:
+    """Each draw or pass is the double of one other at most."""
+    link = state.history.last_major
+    seen = link.observation
+    if not isinstance(seen, o.Drew) or Drawing(seen.count, seen.passes) != drawing:
+        return None
+    apart = max(spoken.at.start - link.at.end, link.at.start - spoken.at.end)
+    is_free = link.evidence.source is not spoken.source and link.at.start != state.paired_at
+    return (
+        replace(state, paired_at=link.at.start)
+        if is_free and apart <= thresholds.SAME_DRAW
+        else None
+    )
+
+
+def _may_be_the_same(one: tuple[Card, ...], other: tuple[Card, ...]) -> bool:
+    return len(one) == len(other) and all(
+        a.rank is b.rank and (a.suit is b.suit or None in (a.suit, b.suit))
+        for a, b in zip(one, other, strict=True)
+    )

@@ -1,0 +1,122 @@
+"""Preferences changed at the table: house rules, names, volume and talk.
+
+An override lapses when the same value is changed in the settings.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion.events import meanings as m
+from companion.events import remarks as r
+from companion.events.meanings import Plain
+from companion.events.memory import Override, PreferenceValue
+from companion.events.moves import Spoken
+from companion.events.state import Preferences, Talk
+from companion.referee.state import State
+from companion.rules.game import PLAYER_COUNTS
+
+_VOLUMES = range(1, 11)
+_TALK = {
+    Talk.LITTLE: r.Fixed.TALKS_LITTLE,
+    Talk.NORMAL: r.Fixed.TALKS_NORMALLY,
+    Talk.EVERY_CARD: r.Fixed.TALKS_EVERY_CARD,
+}
+OF_THE_BOX = ("volume", "talk", "say_turns")  # the rest are of the next game
+
+
+def restored(state: State, overrides: Iterable[Override], keeps_all: bool = True) -> State:
+    state = replace(state, overrides=(), chosen=state.settings)
+    for one in overrides:
+        holds = keeps_all or _stands_instead_of(state, one.name) == one.instead_of
+        if holds and (chosen := _with_value(state.chosen, one.name, one.value)):
+            state = replace(state, overrides=(*state.overrides, one), chosen=chosen)
+    return state
+
+
+def typed_names(state: State) -> tuple[str, ...]:
+    """From the settings or the table view. They outrank those of a roll call."""
+    typed = next((one.value for one in state.overrides if one.name == "names"), None)
+    return typed if isinstance(typed, tuple) else tuple(state.settings.names)
+
+
+def with_names(state: State, names: tuple[str, ...]) -> State:
+    state = replace(state, overrides=tuple(one for one in state.overrides if one.name != "seating"))
+    return _choose(state, "names", names[: max(PLAYER_COUNTS)]) or state
+
+
+def with_seating(state: State, names: tuple[str, ...]) -> State:
+    """The names as they were said at the table."""
+    return _choose(state, "seating", names) or state
+
+
+def set_rule(state: State, rule: m.SetRule, _: Spoken) -> State:
+    is_a_rule = rule.name in state.chosen.rules.as_dict()
+    if not is_a_rule or not (after := _choose(state, rule.name, rule.value)):
+        return state.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
+    return after.tick().chat(r.RuleIs(rule.name, after.chosen.rules.as_dict()[rule.name]))
+
+
+def set_volume(state: State, move: m.SetVolume, _: Spoken) -> State:
+    after = _choose(state, "volume", move.volume)
+    return after.tick() if after else state.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
+
+
+def turn_volume(state: State, move: Plain, _: Spoken) -> State:
+    is_up = move is Plain.LOUDER
+    if after := _choose(state, "volume", state.chosen.volume + (1 if is_up else -1)):
+        return after.tell(r.Fixed.LOUDER if is_up else r.Fixed.QUIETER)
+    return state.tell(r.Fixed.LOUDEST if is_up else r.Fixed.QUIETEST)
+
+
+def turn_talk(state: State, move: Plain, _: Spoken) -> State:
+    levels = list(_TALK)
+    level = levels.index(state.chosen.talk) + (1 if move is Plain.TALK_MORE else -1)
+    talk = levels[min(max(level, 0), len(levels) - 1)]
+    return (_choose(state, "talk", talk.value) or state).tell(_TALK[talk])
+
+
+def say_turns(state: State, move: Plain, _: Spoken) -> State:
+    wanted = move is Plain.SAY_TURNS
+    state = _choose(state, "say_turns", wanted) or state
+    return state.tell(r.Fixed.SAYS_TURNS if wanted else r.Fixed.HIDES_TURNS)
+
+
+def _choose(state: State, name: str, value: PreferenceValue) -> State | None:
+    """None for a value that cannot be."""
+    if (chosen := _with_value(state.chosen, name, value)) is None:
+        return None
+    earlier = (one.instead_of for one in state.overrides if one.name == name)
+    new = Override(name, _values(chosen)[name], next(earlier, _stands_instead_of(state, name)))
+    others = tuple(one for one in state.overrides if one.name != name)
+    return replace(state, chosen=chosen, overrides=others + (new,) * (new.value != new.instead_of))
+
+
+def _stands_instead_of(state: State, name: str) -> PreferenceValue:
+    return typed_names(state) if name == "seating" else _values(state.settings).get(name, "")
+
+
+def _values(preferences: Preferences) -> dict[str, PreferenceValue]:
+    return {
+        **preferences.rules.as_dict(),
+        "names": tuple(preferences.names),
+        "seating": tuple(preferences.names),
+        "volume": preferences.volume,
+        "talk": preferences.talk.value,
+        "say_turns": preferences.say_turns,
+    }
+
+
+def _with_value(preferences: Preferences, name: str, value: PreferenceValue) -> Preferences | None:
+    try:
+        match name, value:
+            case "names" | "seating", tuple(names):
+                return replace(preferences, names=names)
+            case "volume", int(volume) if volume in _VOLUMES:
+                return replace(preferences, volume=volume)
+            case "talk", str(talk):
+                return replace(preferences, talk=Talk(talk))
+            case "say_turns", bool(wanted):
+                return replace(preferences, say_turns=wanted)
+        return replace(preferences, rules=preferences.rules.with_rule(name, value))
+    except ValueError:
+        return None

@@ -1,0 +1,12 @@
+"""What follows from any change of the game, whatever made it."""
+
+from companion.referee import commentary, evening, finish, lulls
+from companion.referee.state import State
+
+
+def review(before: State, state: State) -> State:
+    if state.steps is None or state.steps is before.steps:
+        return state
+    was = before.steps if before.game.id == state.game.id else None
+    state = commentary.review(was, evening.played(state))
+    return lulls.review(was, finish.review(was, state)) if was else state

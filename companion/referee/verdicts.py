@@ -1,0 +1,104 @@
+"""What to rule on a knock, and whom it may name, from the belief after it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from companion.belief import hands
+from companion.events.actions import Verdict
+from companion.events.remarks import Named
+from companion.referee import thresholds
+from companion.referee.state import State
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict | None  # None: the table must be asked first
+    named: tuple[Named, ...] = ()
+    muffled: tuple[int, ...] = ()  # probably one card, but may have called
+    has_cause: bool = False
+
+
+def judge(state: State, spared: Collection[int]) -> Finding:
+    """The first that holds decides. `spared` laid after the knock."""
+    position, chances = state.position, state.belief.leaning
+    before = (state.history.before or state.history).position
+    called = [p for p in position.active if p in position.called or p in before.called]
+    liable = [p for p in position.active if p not in spared and p not in called]
+    exposed = {p: chance for p, chance in chances.in_states(*hands.EXPOSED).items() if p in liable}
+    accused = state.knock.accused if state.knock.accused in position.active else None
+    likeliest = max(exposed, key=exposed.__getitem__, default=None)
+    # One who is shown as out may have a card after all.
+    total = sum(exposed.values()) + sum(chances.in_states(*hands.EXPOSED)[p] for p in position.out)
+    muffled = _muffled(state, exposed)
+
+    if caught := _caught(state, liable):
+        return Finding(Verdict.PENALTY, caught, muffled, True)
+    if muffled:
+        return Finding(None, (), muffled, True)
+    if accused in called:
+        return Finding(Verdict.SAFE, (Named(accused),))
+    if not (accused or state.belief.knows_seats or position.layer in called):
+        return Finding(Verdict.CONDITIONAL, has_cause=total > thresholds.PERHAPS)
+    if not accused and called and total < _explained_by_a_call(state, called):
+        caller = position.layer if position.layer in called else called[0]
+        who = named(state, caller) if caller else None
+        return Finding(Verdict.SAFE, (who,) if who else ())
+    has_cause = total > 0.5
+    if accused and accused not in spared:
+        return Finding(Verdict.CONDITIONAL, (Named(accused),), (), has_cause)
+    if (
+        likeliest
+        and exposed[likeliest] >= thresholds.NAMED * total
+        and _bears_a_name(state, likeliest)
+    ):
+        return Finding(Verdict.CONDITIONAL, (Named(likeliest),), (), has_cause)
+    return Finding(
+        Verdict.CONDITIONAL if total >= thresholds.PERHAPS else Verdict.NONE, (), (), has_cause
+    )
+
+
+def named(state: State, player: int) -> Named | None:
+    """A player with one card: by name, by the card while the seat is unsure, or not at all."""
+    position, belief = state.position, state.belief
+    with_one = belief.of_turn.sizes[:, 1]
+    if player == position.layer:
+        is_sure = belief.of_turn.of(lambda a: a.layer not in (0, player)) < 1 - thresholds.NAMED
+        return Named(player) if is_sure and belief.knows_seats else Named(None, position.top)
+    is_sure = with_one[player - 1] >= thresholds.PROBABLY and belief.knows_seats
+    return Named(player) if is_sure or belief.seems_careful else None
+
+
+def _bears_a_name(state: State, player: int) -> bool:
+    """Also with no benefit of the doubt."""
+    belief = state.belief
+    chance = belief.chances.in_states(*hands.EXPOSED)[player]
+    return belief.knows_seats and chance >= thresholds.PROBABLY
+
+
+def _caught(state: State, liable: Collection[int]) -> tuple[Named, ...]:
+    """By the plain count as long as all has added up, and after that with no benefit of a doubt."""
+    belief = state.belief
+    if not belief.knows_seats:
+        return ()
+    chances, least = belief.chances, thresholds.OUTRIGHT_UNCOUNTED
+    if belief.seems_careful:
+        chances, least = belief.as_counted, thresholds.OUTRIGHT
+    exposed = chances.in_states(*hands.EXPOSED)
+    if caught := tuple(Named(p) for p in liable if exposed[p] >= least):
+        return caught
+    by_the_card = sum(chances.of_the_last_card(*hands.EXPOSED).values())
+    return (Named(None, state.position.top),) if by_the_card >= least else ()
+
+
+def _muffled(state: State, exposed: dict[int, float]) -> tuple[int, ...]:
+    """An earlier mumble is let be when another player explains the knock."""
+    chances = state.belief.leaning.in_states(hands.MUFFLED)
+    muffled = tuple(p for p in exposed if chances[p] > max(thresholds.WORTH_ASKING, exposed[p]))
+    if any(exposed[p] > thresholds.EXPLAINS_THE_KNOCK for p in exposed if p not in muffled):
+        return tuple(p for p in muffled if p == state.position.layer)
+    return muffled
+
+
+def _explained_by_a_call(state: State, called: Collection[int]) -> float:
+    """The chance of a forgotten call below which the knock is about one that was made."""
+    return thresholds.PERHAPS_AFTER_A_CALL if state.position.layer in called else thresholds.PERHAPS
