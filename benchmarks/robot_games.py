@@ -82,9 +82,7 @@ class Match:
         self.each = self.random.choice(HAND_SIZES)
         self.seat = self.random.randint(1, self.players)
         self.game = ExactGame(self.random, self.players, self.each, self.rules)
-        deck = shuffled(f"robot {self.seed}")
-        self.game.seat_robot(self.seat, deck)
-        self.hand = Hand.dealt(deck, self.each)
+        self.game.seat_robot(self.seat, shuffled(str(self.seed)))
         self.moves: list[Announced] = []
 
     @property
@@ -108,15 +106,15 @@ class Match:
             self._make(self.rival(self.game, self.random))
             return
         public, began = self.public, time.process_time()
-        move = choose(self.level, self.hand.cards, public, str(self.seed))
+        hand = Hand.held(str(self.seed), public).cards
+        move = choose(self.level, hand, public, str(self.seed))
         self.seconds.append(time.process_time() - began)
+        assert set(hand) == set(self.game.hands[self.seat]), self.seed
         self._make(move)
-        self.hand = self.hand.after_laying(move.cards).after_drawing(move.draws)
-        is_open = move.cards and len(self.hand.cards) == 1 and self.rules.call != "none"
+        is_open = move.cards and len(hand) - len(move.cards) == 1 and self.rules.call != "none"
         if self.knocks and is_open and forgets_the_call(self.level, public, str(self.seed)):
-            self.game.give(self.seat, self.rules.knock_penalty)
-            self.hand = self.hand.after_drawing(self.rules.knock_penalty)
-        assert list(self.hand.cards) == self.game.hands[self.seat], self.seed
+            drew = self.game.give(self.seat, self.rules.knock_penalty)
+            self.moves.append(Announced(self.seat, drew=drew))
 
     def _make(self, move: Move) -> None:
         game, seat = self.game, self.game.turn

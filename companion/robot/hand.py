@@ -2,26 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from random import Random
+from hashlib import sha256
 
+from companion.events.public import Public
 from companion.rules.cards import DECK, Card
 from companion.rules.game import LARGEST_HAND
 
 
 def shuffled(seed: str) -> tuple[Card, ...]:
-    return tuple(Random(seed).sample(DECK, len(DECK)))
+    """The journal keeps the seed, so this order must be the same in every release."""
+    return tuple(sorted(DECK, key=lambda card: sha256(f"{seed} {card}".encode()).digest()))
 
 
 @dataclass(frozen=True)
 class Hand:
-    """Laid cards go under the stock, so the deck's order decides every draw of the game."""
+    """Laid cards go under the stock, so the seed decides every draw of the game."""
 
     cards: tuple[Card, ...]
     stock: tuple[Card, ...]
 
     @staticmethod
-    def dealt(deck: Sequence[Card], count: int) -> "Hand":
-        return Hand(tuple(deck[:count]), tuple(deck[count:]))
+    def held(seed: str, public: Public) -> "Hand":
+        """After the robot's moves so far. So it follows "angre" and a restart by itself."""
+        hand = Hand((), shuffled(seed)).after_drawing(public.cards_each)
+        for move in public.moves:
+            if move.seat == public.seat:
+                hand = hand.after_laying(move.laid).after_drawing(move.drew)
+        return hand
 
     def after_drawing(self, count: int) -> "Hand":
         count = min(count, LARGEST_HAND - len(self.cards))

@@ -59,9 +59,7 @@ def _deal_the_hidden_cards_anew(match, random):
     for hand in filter(None, hands):  # also by how many: draws in silence, or a forgotten call
         hand[:] = [hidden.pop() for _ in range(random.randint(1, 4))]
     game.stock = hidden
-    for own in (game.hands[match.seat], game.own_decks[match.seat]):
-        random.shuffle(own)
-    match.hand = Hand(tuple(game.hands[match.seat]), tuple(game.own_decks[match.seat]))
+    random.shuffle(game.own_decks[match.seat])
 
 
 @pytest.mark.slow
@@ -107,5 +105,10 @@ def test_easy_forgets_one_call_in_three_and_hard_none():
 
 
 def test_a_full_hand_draws_no_more():
-    hand = Hand.dealt(shuffled("1"), 5).after_drawing(len(DECK))
+    hand = Hand((), shuffled("1")).after_drawing(len(DECK))
     assert len(hand.cards) == LARGEST_HAND
+
+
+def test_a_saved_seed_gives_the_same_hand_in_every_release():
+    dealt = Hand.held("7-1", ON_SPADE_NINE).cards
+    assert dealt == cards("hjerter knekt, hjerter 4, spar dame, hjerter 7, kløver 3")
