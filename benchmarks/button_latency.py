@@ -9,7 +9,9 @@ import random
 import tempfile
 import threading
 import time
+from contextlib import ExitStack
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from gpiozero import Device, DigitalInputDevice, OutputDevice
@@ -54,7 +56,9 @@ def recognise_without_pause(ear: Ear, done: threading.Event) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--presses", type=int, default=200)
-    presses = parser.parse_args().presses
+    parser.add_argument("--stall", type=float, default=0, help="seconds that each write takes")
+    args = parser.parse_args()
+    presses = args.presses
     random.seed(1)
     settings, done = Settings(), threading.Event()
     pins = Device.pin_factory = MockFactory(pin_class=TimedPin)
@@ -68,6 +72,8 @@ def main() -> None:
         room.say("spar konge")
         printed.expect(phase="playing")
         threading.Thread(target=recognise_without_pause, args=(ear, done), daemon=True).start()
+        if args.stall:
+            stalls.enter_context(patch("os.fsync", lambda _: done.wait(args.stall)))
         ours = (pins.pin(settings.panel.button_pin), pins.pin(settings.panel.buzzer_pin))
         for count in range(presses):
             if count % 20 == 19:  # or the table would be taken to have left
@@ -77,7 +83,7 @@ def main() -> None:
             delays["gpiozero alone"].append(press(button.pin, buzzer.pin))
         done.set()
 
-    with virtual_room() as room, tempfile.TemporaryDirectory() as state:
+    with virtual_room() as room, tempfile.TemporaryDirectory() as state, ExitStack() as stalls:
         listen(["--players", "2", "--cards", "5", "--state-dir", state], play)
     print(f"{presses} presses, second opinion {'on' if ear.second_opinion else 'off'}")
     for name, some in delays.items():

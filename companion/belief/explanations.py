@@ -248,7 +248,9 @@ class Explainer:
             yield Branch(back, SLIP if weighs else ALWAYS, player, hands.BRING_BACK)
         else:
             back = a if is_in else self._brought_back(a, player)
-            yield Branch(back, ALWAYS, player, hands.state(hands.state_of(count), weighs))
+            has_just_laid = count == 1 and a.layer == player and self.rules.call != "none"
+            after = hands.OPEN if has_just_laid else hands.state_of(count)
+            yield Branch(back, ALWAYS, player, hands.state(after, weighs))
 
     def left(self, a: Account, player: int) -> Iterator[Branch]:
         others = tuple(p for p in a.out if p != player)

@@ -229,12 +229,12 @@ def call(laid_last: bool, by_its_voice: bool) -> Change:
     )
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=12)
 def state(after: int, weighs: bool = True) -> Change:
     """The table's word, which is likelier the nearer the count is."""
     distance = SIZE - SIZE[after]
     matrix = _to(after, _slip(distance) + (distance == 0) if weighs else np.ones(STATES))
-    if after == SAFE:  # one card, and what was said of it still holds
+    if after in (SAFE, OPEN):  # one card, and what was said of it still holds
         matrix = np.where((distance == 0)[:, None], _SAME, matrix)
     return _change(matrix)
 

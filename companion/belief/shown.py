@@ -67,6 +67,7 @@ def as_stated(position: Position, seen: Statement, rules: HouseRules) -> Positio
 
 def as_won(position: Position, out: tuple[int, ...], ends: bool, rules: HouseRules) -> Position:
     left = tuple(p for p in position.left if p not in out)
+    out = out[: max(len(position.seats) - len(left) - 1, 1)]  # one is left with cards
     hands = tuple(0 if p in out + left else max(n, 1) for p, n in enumerate(position.hands, 1))
     won = _played_on(replace(position, hands=hands, out=out, left=left), rules)
     stopped = position.stopped and len(won.active) > 1

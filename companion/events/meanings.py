@@ -16,6 +16,7 @@ class Plain(StrEnum):
     YES = "yes"
     NO = "no"  # before a card or a repair, it corrects the last move: "nei, spar seks"
     PROTEST = "protest"  # "det er juks": against what a player has just claimed
+    VOUCHES = "vouches"  # "hun sa det jo": for a player who has just been ruled against
     ME = "me"  # to "hvem vant?"
     UNDO = "undo"
     JOKING = "joking"  # "bare tuller"
@@ -254,7 +255,7 @@ START_OF_A_CALL = CardsEach(1)  # "ett kort" is far likelier to go on with "igje
 
 def answers(meaning: Meaning) -> Asked | None:
     """The kind of question that a meaning is a bare answer to."""
-    if meaning in (Plain.YES, Plain.NO, Plain.PROTEST) or isinstance(meaning, Holds):
+    if meaning in (Plain.YES, Plain.NO, Plain.PROTEST, Plain.VOUCHES) or isinstance(meaning, Holds):
         return Asked.YES_NO
     if meaning is Plain.ME:
         return Asked.PLAYER

@@ -153,10 +153,8 @@ class Memory(InPlay):
 
     def result(self, position: Position | None) -> Result | None:
         """Of the game in hand. The first out keeps the win also if the others just walk away."""
-        if position is None or not (position.over or self.is_resting):
-            return None
-        result = self.game.result(position)
-        return result if result.out else None
+        result = position and self.game.result(position)
+        return result if result and result.out else None
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class Question:
     voice: Voice = field(default=(), metadata=UNSAVED)  # of whoever made the claim
     move: Held | None = None  # the card in question
     foul: Foul | None = None
-    meanings: tuple[Meaning, ...] = ()  # what was said about one of the seats
+    meanings: tuple[Meaning, ...] = ()  # what was said about one of the seats, or claimed
     sequel: Topic | None = None  # NEW_GAME or END_GAME, once the winner is known
     depth: int = 0  # of the game's last step before the decision
     interrupted: "Question | None" = None

@@ -269,6 +269,8 @@ def _who_was_first(call_after: float | None, in_time: bool, call: str) -> str:
 
 def _seconds(seconds: float) -> str:
     tenths = max(round(10 * seconds), 1)
+    if tenths == 5:
+        return "et halvt sekund"
     if tenths < 10:
         return f"{'en tidel' if tenths == 1 else f'{number(tenths)} tideler'} av et sekund"
     return "ett sekund" if round(seconds) == 1 else f"{number(round(seconds))} sekunder"

@@ -15,6 +15,7 @@ from companion.rules.cards import Rank, Suit
 
 _NEAR = 5  # the words before a card that it is judged by
 _CALLS = (("olsen",), ("ett", "kort", "igjen"))
+_A_COUNT = re.compile(r"\b(jeg|han|hun) har (to|tre|fire|fem|seks) kort\b")
 _FINITE_VERB = re.compile(r"(?!.*(mor|far|bror)$)(.{3,}r|.{3,}(es|te|et|de))")
 
 
@@ -63,15 +64,29 @@ def said_later(meanings: Sequence[m.Meaning], after: Words) -> Words:
 
 
 def word_among(words: Words) -> Words:
-    """A call or an answer in other talk. The referee takes it only from whom it is awaited."""
-    if "olsen" in words:
-        at = words.index("olsen")
-        is_talk = _begins(words, "asks-or-orders") or any(
-            _holds(words, kind) for kind in ("others", "denies", "elsewhen", "no-call")
-        )
-        return () if is_talk or (words[at + 1 :] and _goes_on(words[at + 1 :])) else ("olsen",)
+    """A game word in other talk. The referee takes it only when, and from whom, it is awaited."""
+    text = " ".join(words)
+    is_talk = _begins(words, "asks-or-orders") or _holds(words, "elsewhen")
+    if not is_talk and (count := _A_COUNT.search(text)):
+        return tuple(count[0].split())
+    for call in _CALLS:
+        before, found, after = f" {text} ".partition(f" {' '.join(call)} ")
+        if found:
+            return call if _is_a_call(tuple(before.split()), tuple(after.split())) else ()
+    if not (is_talk or _holds(words, "denies") or _names_a_card(words)):
+        if _holds(words, "only-joking") and not _holds(words, "joked-by-another"):
+            return ("bare", "tuller")
+        if _holds(words, "go-on") and not _holds(words, "go-on-with"):
+            return ("fortsett",)
     is_an_answer = words[:1] in (("ja",), ("jo",), ("nei",)) and not _names_a_card(words)
     return words[:1] if is_an_answer and not _begins(words, "no-answer") else ()
+
+
+def _is_a_call(before: Words, after: Words) -> bool:
+    is_led_to = _begins(before, "asks-or-orders") or _holds(before[-2:], "denies")
+    if is_led_to or _holds(before, "elsewhen") or _holds(before[-_NEAR:], "no-call"):
+        return False
+    return not after or not (_goes_on(after) or _begins(after, "no-call-after"))
 
 
 def _leads_to_a_card(before: Words) -> bool:

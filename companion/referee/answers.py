@@ -106,11 +106,17 @@ def _as_yes_or_no(state: State, question: Question, move: Move, spoken: Spoken) 
     is_an_accusation = isinstance(move, Knocking) and move.blames
     if move is Plain.PROTEST and question.topic in _CLAIMS:
         return Plain.NO
+    if question.topic is Topic.OWN_LIFT:
+        has_one = isinstance(move, m.Holds | m.SetCount) and move.count == 1
+        if has_one or (move is Plain.YES and Plain.NO in question.meanings):
+            return Plain.NO
+    if move is Plain.VOUCHES and question.topic is Topic.DID_FORGET:
+        return Plain.NO
     if is_an_accusation and question.topic in (Topic.DID_CALL, Topic.OWN_LIFT):
         return Plain.NO
     if is_an_accusation and question.topic is Topic.DID_FORGET:
         return Plain.YES if spoken.at.start - state.pressed_at >= thresholds.ONE_KNOCK else move
-    if move is Plain.SAID_CALL and question.topic is Topic.DID_CALL:
+    if move in (Plain.SAID_CALL, Plain.VOUCHES) and question.topic is Topic.DID_CALL:
         is_a_witness = state.belief.sounds_like(spoken.voice) not in (None, *question.about)
         return Plain.YES if is_a_witness else move
     return move

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from companion.belief import hands
+from companion.belief.voices import differ
 from companion.events import meanings as m
 from companion.events import observations as o
 from companion.events.actions import Signal
@@ -32,9 +33,13 @@ def as_meant(
     """ "Olsen Olsen" is "ferdig" from a hand that is sooner empty than down to one card."""
     if meanings[-2:] == (_OLSEN, _OLSEN):
         meanings = (*meanings[:-2], _TWICE)
-    if _TWICE not in meanings or state.setup:
+    if state.setup:
         return meanings
-    rest = tuple(meaning for meaning in meanings if meaning != _TWICE)
+    if meanings == (_OLSEN,) and _is_a_second_shout(state, spoken):
+        return (m.Plain.OUT,)
+    if _TWICE not in meanings:
+        return meanings
+    rest = tuple(meaning for meaning in meanings if meaning not in (_OLSEN, _TWICE))
     position, speaker = state.position, state.belief.seat_of(spoken.voice)
     cards = sum(len(move.cards) for move in moves_of(rest) if isinstance(move, Laying))
     is_new = cards and m.Lay(position.top) not in rest
@@ -98,7 +103,7 @@ def with_the_call_before(state: State, laying: Laying, spoken: Spoken) -> tuple[
     leaves_one = before.position.hands[turn - 1] - len(laying.cards) == 1
     follows_a_card = last is not None and began - last.at.end <= thresholds.CALL_GRACE
     is_just_before = gap <= thresholds.CALL_GRACE and not follows_a_card
-    if speaker not in (None, turn):
+    if speaker not in (None, turn) or (speaker and differ(lone.spoken.voice, spoken.voice)):
         is_its = False
     elif lone.was_needed:
         is_its = leaves_one and is_just_before and not lone.spoken.source.is_exact
@@ -112,6 +117,14 @@ def with_the_call_before(state: State, laying: Laying, spoken: Spoken) -> tuple[
         return state, laying
     state = replace(state, steps=state.history.without(given), lone_call=None)
     return state, laying.with_rest(Laying(calls=(words_of_the_house(state),)))
+
+
+def _is_a_second_shout(state: State, spoken: Spoken) -> bool:
+    """The first "Olsen" after a last card was taken for a new call."""
+    link = state.history
+    was_out = link.before is not None and link.position.layer in link.before.position.out
+    is_soon = spoken.at.start - link.at.end <= thresholds.CALL_GRACE
+    return isinstance(link.observation, o.Called) and was_out and is_soon
 
 
 def _is_needed(state: State, spoken: Spoken) -> bool:

@@ -64,11 +64,11 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((Plain.OUT,), Stage.PLAY, finish.say_out),
     ((Plain.OUT,), Stage.OVER, rest.out_after_the_end),
     # The call and the knock
-    ((m.Call, m.Holds, m.SetCount, m.BareNumber), Stage.PLAY, penalties.count_given),
+    ((m.Call, m.Holds, m.SetCount, m.BareNumber, m.CardsEach), Stage.PLAY, penalties.count_given),
     ((m.Call,), Stage.PLAY, calls.call),
     ((m.Call,), Stage.OVER, calls.call_after_the_end),
     ((Knocking,), Stage.GAME, button.knock_in_words),
-    ((Plain.SAID_CALL,), Stage.PLAY, penalties.claims_to_have_called),
+    ((Plain.SAID_CALL, Plain.VOUCHES), Stage.PLAY, penalties.claims_to_have_called),
     ((Plain.ASK_FIRST,), Stage.GAME, knock.who_was_first),
     # Putting it right
     ((Plain.UNDO,), Stage.AWAKE, repairs.undo),
@@ -98,7 +98,7 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((Plain.AGAIN,), Stage.ANY, endings.again),
     ((m.Draw,), Stage.OVER, endings.one_more),
     ((Plain.PAUSE,), Stage.SETUP | Stage.PLAY, lambda state, _, __: rest.begin(state)),
-    ((Plain.RESUME,), Stage.ANY & ~Stage.OVER, lambda state, _, __: rest.wake(state)),
+    ((Plain.RESUME,), Stage.ANY & ~Stage.OVER, rest.resume),
     # Asking and managing
     (enquiries.ABOUT_THE_GAME, Stage.PLAY | Stage.REST, enquiries.about_the_game),
     (enquiries.ABOUT_THE_GAME, Stage.ANY, _tell(r.Fixed.NO_GAME)),

@@ -84,8 +84,15 @@ def claim(state: State, spoken: Spoken, with_its_card: bool = False) -> State:
     just_out = [p for p in after.position.out if p not in before.out]
     if just_out and not with_its_card and _is_out_on_an_eight(after, just_out[-1]):
         return questions.ask(state, Question(Topic.OUT_ON_EIGHT, (just_out[-1],), spoken.voice))
+    if just_out and with_its_card:
+        return after.closed()
     if just_out:
-        return after.closed() if with_its_card else after.closed().tick()
+        after = after.closed().tick()
+        has_cards = state.belief.as_counted.sizes[just_out[-1] - 1, 0] < 0.5
+        if spoken.voice and state.belief.seems_careful and has_cards:  # it rests on the word alone
+            own = Question(Topic.OWN_WIN, (just_out[-1],), spoken.voice, depth=state.history.depth)
+            return questions.ask(after, own)
+        return after
     if after.belief.speaker in after.position.out:
         return replace(after, steps=after.history.as_minor())
     if _has_ended_for_somebody(after):

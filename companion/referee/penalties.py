@@ -76,7 +76,7 @@ def has_more(state: State, question: Question, spoken: Spoken) -> State | None:
         return protest(state, question, spoken)
     player = question.about[0]
     count = max(without_the_ruling(state).position.hands[player - 1], 2)
-    return _lifted(state, spoken, (player,), o.CountIs(player, count))
+    return _as_a_denial(_lifted(state, spoken, (player,), o.CountIs(player, count)))
 
 
 def protest(state: State, _: Question, spoken: Spoken) -> State | None:
@@ -91,10 +91,14 @@ def did_forget(state: State, question: Question, spoken: Spoken) -> State:
     return _ask_the_next(_convicted(state, question.about[0], spoken), question)
 
 
-def did_not_forget(state: State, question: Question, _: Spoken) -> State:
+def did_not_forget(state: State, question: Question, spoken: Spoken) -> State:
     if question.about[1:] or state.knock.punished:
         return _ask_the_next(state.tick(), question)
-    return ruled(state.tick(), Verdict.NONE, r.Fixed.PENALTY_TAKEN_BACK)
+    state = ruled(state.tick(), Verdict.NONE, r.Fixed.PENALTY_TAKEN_BACK)
+    if state.belief.sounds_like(spoken.voice) in question.about:
+        claim = Question(Topic.OWN_LIFT, question.about, spoken.voice)
+        return _as_a_denial(questions.ask(state, claim))
+    return state
 
 
 def did_call(state: State, question: Question, spoken: Spoken) -> State:
@@ -118,9 +122,7 @@ def overrule(state: State, claim: Question, spoken: Spoken) -> State:
 # Moves
 
 
-def count_given(
-    state: State, move: m.Call | m.Holds | m.SetCount | m.BareNumber, spoken: Spoken
-) -> State | None:
+def count_given(state: State, move: m.Meaning, spoken: Spoken) -> State | None:
     """Everyone can see the hand, so a count settles a ruling on it, or lifts one."""
     knock, question = state.knock, state.question
     is_unsettled = state.topic in _UNSETTLED or state.topic is Topic.DID_FORGET
@@ -138,6 +140,8 @@ def count_given(
             question and question.about and is_unsettled and count != penalty
         ):
             player = only
+        case m.CardsEach(count) if count != penalty:  # "to kort"
+            player = only or speaker
         case m.Call("ett-kort-igjen") if (
             state.topic in _UNSETTLED and spoken.at.start - knock.at > thresholds.ONE_KNOCK
         ):
@@ -164,7 +168,7 @@ def count_given(
     return _lifted(state, spoken, (player,), o.CountIs(player, count))
 
 
-def claims_to_have_called(state: State, _: m.Plain, spoken: Spoken) -> State:
+def claims_to_have_called(state: State, claim: m.Plain, spoken: Spoken) -> State | None:
     """ "Jeg sa Olsen" is for the table to settle."""
     question, speaker = state.question, state.belief.sounds_like(spoken.voice)
     suspects = _still_punished(state) or (
@@ -173,8 +177,11 @@ def claims_to_have_called(state: State, _: m.Plain, spoken: Spoken) -> State:
     if state.topic in (Topic.DID_FORGET, Topic.DID_CALL, Topic.NO_CAUSE):
         return state
     if not suspects and state.topic is not Topic.HAS_ONE:
+        if claim is m.Plain.VOUCHES:
+            return None
         return state.observe(o.Mumbled(maybe_move=False), spoken, minor=True)
-    about = (speaker,) if speaker and (speaker in suspects or not suspects) else suspects[:1]
+    is_own = speaker in suspects or (not suspects and claim is m.Plain.SAID_CALL)
+    about = (speaker,) if speaker and is_own else suspects[:1]
     return disputes.refusal(state, Topic.OWN_LIFT, spoken, about) or questions.ask(
         state, Question(Topic.DID_CALL, about, spoken.voice)
     )
@@ -211,6 +218,9 @@ def pay(state: State, move: Drawing | m.Draw, spoken: Spoken) -> State | None:
     if not spoken.source.is_exact:
         if state.now - knock.owed_at > thresholds.PAYING:
             return None
+        is_unpaid = knock.owed_at == knock.ruled_at
+        if is_unpaid and not spoken.voice and (paid := _counted_out_aloud(state, move.count)):
+            return paid
         if (
             not knock.owed
             and is_all
@@ -367,6 +377,26 @@ def _lifted(
         if is_own and players
         else state
     )
+
+
+def _as_a_denial(state: State) -> State:
+    """The word against a player's own "nei" is "jo"."""
+    if state.question and state.topic is Topic.OWN_LIFT and state.question.voice:
+        return replace(state, question=replace(state.question, meanings=(m.Plain.NO,)))
+    return state
+
+
+def _counted_out_aloud(state: State, count: int) -> State | None:
+    """With no voice to go by, draws go to the turn until they add up to the penalty."""
+    knock = state.knock
+    moves = [link for link in state.history.said_after(knock.at) if link.is_move]
+    draws = [link.observation for link in moves if not link.evidence.source.is_exact]
+    drawn = [seen.count for seen in draws if isinstance(seen, o.Drew) and not seen.passes]
+    is_all = len(drawn) == len(moves) and sum(drawn) + count == state.rules.knock_penalty
+    if not (moves and is_all and knock.verdict is Verdict.PENALTY and not knock.owed):
+        return None
+    paid = replace(knock, owed_at=state.now + thresholds.ROUNDING)
+    return replace(state.tick(), steps=state.history.without(moves), knock=paid)
 
 
 def _ask_the_next(state: State, question: Question) -> State:

@@ -8,7 +8,7 @@ from companion.events import meanings as m
 from companion.events.inputs import Reading
 from companion.events.moves import Laying
 from companion.referee import thresholds
-from companion.referee.announcements import moves_of
+from companion.referee.announcements import Correction, moves_of
 from companion.rules.cards import Card
 
 _MOST_RIVALS = 3
@@ -60,6 +60,6 @@ def _has_a_call(reading: Reading) -> bool:
 
 def _only_card(reading: Reading) -> Card | None:
     match moves_of(reading.meanings):
-        case [Laying(cards=(card,))]:
+        case [Laying(cards=(card,)) | Correction(Laying(cards=(card,)))]:
             return card
     return None

@@ -30,6 +30,10 @@ def wake(state: State) -> State:
     return setup.invite(state) if state.setup else state.tell(*where_we_are(state))
 
 
+def resume(state: State, _: Plain, spoken: Spoken) -> State | None:
+    return wake(state) if state.is_resting or not spoken.among_words else None
+
+
 def move_in_a_rest(state: State, move: Laying | Drawing, spoken: Spoken) -> State | None:
     """Two cards that follow legally from the top wake it, and both count."""
     if spoken.source.is_exact:

@@ -86,8 +86,11 @@ def _caught(state: State, liable: Collection[int]) -> tuple[Named, ...]:
     exposed = chances.in_states(*hands.EXPOSED)
     if caught := tuple(Named(p) for p in liable if exposed[p] >= least):
         return caught
-    by_the_card = sum(chances.of_the_last_card(*hands.EXPOSED).values())
-    return (Named(None, state.position.top),) if by_the_card >= least else ()
+    by_the_card = chances.of_the_last_card(*hands.EXPOSED)
+    if sum(by_the_card.values()) < least:
+        return ()
+    layers = [Named(p) for p in liable if by_the_card[p] >= thresholds.PROBABLY]
+    return tuple(layers) or (Named(None, state.position.top),)
 
 
 def _muffled(state: State, exposed: dict[int, float]) -> tuple[int, ...]:

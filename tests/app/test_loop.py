@@ -1,8 +1,14 @@
+import math
+import os
+import threading
 from types import SimpleNamespace
 
+import pytest
+
+from companion.app.inbox import Inbox
 from companion.app.loop import Loop, Tap
 from companion.events.actions import Signal
-from companion.events.inputs import Button, Heard
+from companion.events.inputs import Button, Clock, Heard, Holding, LongPress
 from companion.events.outputs import Sentence
 from companion.events.state import Preferences, TableState
 from companion.journal.journal import Journal
@@ -75,3 +81,38 @@ def test_a_tap_is_resolved_against_the_table_as_it_is_by_then():
 
     Loop(referee, []).run([said(0, "spar ni"), tap("spar to"), tap("")])
     assert tops == ["spar 9", "spar 2", "spar 2", "spar 2"]
+
+
+def test_a_press_sounds_the_buzzer_while_a_write_is_stalled(tmp_path, monkeypatch):
+    """The disk lets go only once the knock has sounded, and the tick would wait for ever."""
+    inbox, log, knocked = Inbox(), Log(), threading.Event()
+    monkeypatch.setattr("companion.app.loop.DISK_PATIENCE_SECONDS", math.inf)
+
+    def stall(_):
+        if not knocked.is_set():
+            inbox.press()
+            assert knocked.wait(30)
+
+    def inputs():
+        yield said(0, "spar ni")
+        monkeypatch.setattr(os, "fsync", stall)
+        yield said(3, "spar to")
+        yield inbox.take(30)
+        assert Signal.KNOCK in log
+        assert not journal.wait(0)
+        knocked.set()
+
+    with Journal(tmp_path) as journal:
+        live = {"journal": journal, "clock": inbox.clock, "is_pressed": inbox.is_pressed}
+        Loop(Referee(Preferences(), 2, 5), [log], **live).run(inputs())
+    assert b"spar 2" in (tmp_path / "journal").read_bytes()
+
+
+@pytest.mark.parametrize("is_long", [False, True])
+def test_a_held_button_is_ruled_on_when_let_go_unless_it_switches_off(is_long):
+    referee, log = Referee(Preferences(), 2, 5), Log()
+    forgot = [said(0, "spar ni"), said(3, "spar to ruter to kløver to hjerter to")]
+    held = [Button(6), Holding(0, True), Clock(11), *[LongPress(0)] * is_long, Holding(0, False)]
+    Loop(referee, [log]).run([*forgot, *held])
+    rulings = [entry for entry in log if isinstance(entry, Sentence) and entry.verdict]
+    assert (referee.state.hands[0], len(rulings)) == ((1, 0) if is_long else (4, 1))

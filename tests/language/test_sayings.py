@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 from companion.events import meanings as m
+from companion.events.labels import labels
 from companion.language.parser import parse
 
 NAMES = ("Ingrid", "Ola", "Mormor")
+
+AWAITED = (["call"], ["joking"], ["resume"])
 
 
 def meanings(text):
@@ -17,9 +20,9 @@ def meanings(text):
 
 
 def is_taken(text):
-    """A bare answer counts only when asked for, and "Olsen" in talk only from an open player."""
+    """A bare answer counts only when asked for, and so do a few words in other talk."""
     reading = parse(text, NAMES)
-    is_a_mere_mention = reading and reading.among_words and reading.text == "olsen"
+    is_a_mere_mention = reading and reading.among_words and labels(reading.meanings) in AWAITED
     return bool(reading) and not reading.is_bare_answer and not is_a_mere_mention
 
 

@@ -200,7 +200,7 @@ def test_doubt_about_the_turn_shows(device, screen):
 
 def test_who_won_is_answered_by_a_tap(device, screen):
     device.say(*DEAL, *NEARLY_OUT_UNNOTICED, "nytt spill")
-    screen.tap("Ingen ennå")
+    screen.tap("Ingen")
     assert (device.state.phase, device.state.asked) == (Phase.PLAYING, None)
     device.say("nytt spill")
     expect(screen.locator("#sentences")).to_contain_text("Hvem vant?")
@@ -291,11 +291,10 @@ def test_a_whole_game_of_three_with_no_sound_ends_right_in_the_history(tmp_path,
         page.lay("hjerter sju")
         page.tap("Bank")
         expect(said).to_contain_text(re.compile("Ola.*trekke? tre", re.IGNORECASE))
+        page.tap("Har trukket")
         page.lay("hjerter dame", "hjerter ess")
         expect(page.locator(".seat.out")).to_have_text("Ingrid ferdig")
         page.lay_several("hjerter konge", "spar konge", "ruter konge", "kløver konge")
-        expect(said).to_contain_text("Er Ola ferdig?")
-        page.tap("Ja")
         expect(page.locator("#order .name")).to_have_text(["Ingrid", "Ola", "Mormor"])
     history = subprocess.check_output([*OLSEN, "history", "--json", *saved])
     game = json.loads(history.splitlines()[0])
