@@ -99,10 +99,20 @@ class Belief:
         return bool(self.accounts.weights.sum(1) @ self.accounts.voices.blur[:, -1] < _VOICES_TELL)
 
     @property
+    def follows_the_turn(self) -> bool:
+        """Once moves go unsaid, only the voices can keep the hands apart."""
+        return self._seems_to_say_all or self.knows_voices
+
+    @property
     def knows_seats(self) -> bool:
-        """Once moves go unsaid, only the voices can keep the turn and the seats together."""
-        says_all = habits.says_all(self.leaning.kinds) > 0.5
-        return says_all or self.knows_voices or self._is_tapping
+        """Voices that were learned in this game are all one seat off if its first move went
+        unsaid, and nothing later shows it."""
+        were_known = self.chances.of(lambda a: a.anchor > len(self.position.hands)) > 0.9
+        return self._seems_to_say_all or (self.knows_voices and were_known)
+
+    @property
+    def _seems_to_say_all(self) -> bool:
+        return self._is_tapping or habits.says_all(self.leaning.kinds) > 0.5
 
     @property
     def voices(self) -> Voices:

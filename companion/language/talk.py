@@ -73,6 +73,8 @@ def word_among(words: Words) -> Words:
         before, found, after = f" {text} ".partition(f" {' '.join(call)} ")
         if found:
             return call if _is_a_call(tuple(before.split()), tuple(after.split())) else ()
+    if not is_talk and _holds(words, "protest"):
+        return ("juks",)
     if not (is_talk or _holds(words, "denies") or _names_a_card(words)):
         if _holds(words, "only-joking") and not _holds(words, "joked-by-another"):
             return ("bare", "tuller")

@@ -16,6 +16,7 @@ from companion.referee import (
     enquiries,
     finish,
     knock,
+    payment,
     penalties,
     play,
     preferences,
@@ -55,7 +56,7 @@ _MOVES = (Laying, Drawing)
 _PRACTICE = (Plain.PRACTICE, Plain.FORGET_PRACTICE)
 _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     # Playing
-    ((Drawing, m.Draw), Stage.PLAY, penalties.pay),
+    ((Drawing, m.Draw), Stage.PLAY, payment.pay),
     (_MOVES, Stage.PLAY, play.move),
     ((m.Draw,), Stage.PLAY, play.one_more),
     ((m.BareSuit,), Stage.PLAY, play.bare_suit),
@@ -68,6 +69,7 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((m.Call,), Stage.PLAY, calls.call),
     ((m.Call,), Stage.OVER, calls.call_after_the_end),
     ((Knocking,), Stage.GAME, button.knock_in_words),
+    ((m.BarePlayer,), Stage.PLAY, knock.accuse),
     ((Plain.SAID_CALL, Plain.VOUCHES), Stage.PLAY, penalties.claims_to_have_called),
     ((Plain.ASK_FIRST,), Stage.GAME, knock.who_was_first),
     # Putting it right

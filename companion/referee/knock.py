@@ -9,7 +9,7 @@ from companion.belief import hands
 from companion.events import observations as o
 from companion.events import remarks as r
 from companion.events.actions import Signal, Verdict
-from companion.events.meanings import Plain
+from companion.events.meanings import BarePlayer, Plain
 from companion.events.memory import Knock
 from companion.events.moves import Spoken
 from companion.events.observations import Evidence
@@ -59,6 +59,15 @@ def once_more(state: State, knocking: Knocking, at: Span) -> State:
         state = unruled(state)
         return rule(replace(state, knock=replace(state.knock, accused=accused)))
     return state
+
+
+def accuse(state: State, name: BarePlayer, spoken: Spoken) -> State | None:
+    """The button, and then "Ola!"."""
+    knock = state.knock
+    is_soon = spoken.at.start - knock.at <= thresholds.NAME_AFTER and not knock.accused
+    if is_soon and (knock.is_pending or state.topic is Topic.NO_CAUSE):
+        return once_more(state, Knocking(name.player), spoken.at)
+    return None
 
 
 def due(state: State) -> float:

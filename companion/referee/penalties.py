@@ -1,4 +1,4 @@
-"""A penalty from the ruling on: how the table settles it, lifts it and draws it."""
+"""A penalty from the ruling on: how the table settles it and lifts it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,14 +10,14 @@ from companion.events import meanings as m
 from companion.events import observations as o
 from companion.events import remarks as r
 from companion.events.actions import Remark, Say, SayKind, Verdict
-from companion.events.moves import Drawing, Spoken
+from companion.events.moves import Spoken
 from companion.events.observations import Evidence
 from companion.events.questions import Question, Topic
 from companion.referee import disputes, questions, thresholds
 from companion.referee.state import State
 from companion.referee.verdicts import Finding
 
-_UNSETTLED = (Topic.HAS_ONE, Topic.WHO_HAS_ONE)
+UNSETTLED = (Topic.HAS_ONE, Topic.WHO_HAS_ONE)
 
 
 def ruled(state: State, verdict: Verdict, remark: Remark, named: Sequence[r.Named] = ()) -> State:
@@ -55,7 +55,7 @@ def has_one(state: State, question: Question, spoken: Spoken) -> State | None:
     """ "Ja" to a conditional ruling."""
     player = question.about[0] if question.about else _whom_it_was_about(state, spoken)
     return (
-        _convicted(state, player, spoken)
+        convicted(state, player, spoken)
         if player
         else questions.ask(state, Question(Topic.WHO_HAS_ONE))
     )
@@ -67,7 +67,7 @@ def is_the_one(state: State, _: Question, player: int, spoken: Spoken) -> State 
         return _cleared(
             state, Verdict.SAFE, r.Safe(r.Named(player), state.rules.call), (r.Named(player),)
         )
-    return _convicted(state, player, spoken) if player in position.active else None
+    return convicted(state, player, spoken) if player in position.active else None
 
 
 def has_more(state: State, question: Question, spoken: Spoken) -> State | None:
@@ -88,7 +88,7 @@ def protest(state: State, _: Question, spoken: Spoken) -> State | None:
 
 
 def did_forget(state: State, question: Question, spoken: Spoken) -> State:
-    return _ask_the_next(_convicted(state, question.about[0], spoken), question)
+    return _ask_the_next(convicted(state, question.about[0], spoken), question)
 
 
 def did_not_forget(state: State, question: Question, spoken: Spoken) -> State:
@@ -115,7 +115,7 @@ def did_not_call(state: State, question: Question, spoken: Spoken) -> State | No
 def overrule(state: State, claim: Question, spoken: Spoken) -> State:
     """The penalty that its own player lifted is back."""
     for player in claim.about:
-        state = _convicted(state, player, spoken)
+        state = convicted(state, player, spoken)
     return disputes.overruled(state, claim)
 
 
@@ -125,8 +125,8 @@ def overrule(state: State, claim: Question, spoken: Spoken) -> State:
 def count_given(state: State, move: m.Meaning, spoken: Spoken) -> State | None:
     """Everyone can see the hand, so a count settles a ruling on it, or lifts one."""
     knock, question = state.knock, state.question
-    is_unsettled = state.topic in _UNSETTLED or state.topic is Topic.DID_FORGET
-    suspects = (question.about if question and is_unsettled else ()) or _still_punished(state)
+    is_unsettled = state.topic in UNSETTLED or state.topic is Topic.DID_FORGET
+    suspects = (question.about if question and is_unsettled else ()) or still_punished(state)
     speaker, penalty = state.belief.sounds_like(spoken.voice), state.rules.knock_penalty
     if not (suspects or is_unsettled):
         return None
@@ -143,12 +143,12 @@ def count_given(state: State, move: m.Meaning, spoken: Spoken) -> State | None:
         case m.CardsEach(count) if count != penalty:  # "to kort"
             player = only or speaker
         case m.Call("ett-kort-igjen") if (
-            state.topic in _UNSETTLED and spoken.at.start - knock.at > thresholds.ONE_KNOCK
+            state.topic in UNSETTLED and spoken.at.start - knock.at > thresholds.ONE_KNOCK
         ):
             player, count = speaker or only, 1  # "jeg har bare ett kort"
         case _:
             return None
-    is_anyone = state.topic in _UNSETTLED and not (question and question.about)
+    is_anyone = state.topic in UNSETTLED and not (question and question.about)
     if player is None and is_anyone and count > 1:
         return _lifted(state, spoken, knock.punished, is_own=False)
     if not player or player not in state.position.active or not (player in suspects or is_anyone):
@@ -156,7 +156,7 @@ def count_given(state: State, move: m.Meaning, spoken: Spoken) -> State | None:
     if count == 1 and is_unsettled:
         return (
             is_the_one(state.closed(), Question(Topic.HAS_ONE), player, spoken)
-            if state.topic in _UNSETTLED
+            if state.topic in UNSETTLED
             else None
         )
     if count == 1 or (count == 1 + penalty and player in knock.punished and not is_unsettled):
@@ -171,7 +171,7 @@ def count_given(state: State, move: m.Meaning, spoken: Spoken) -> State | None:
 def claims_to_have_called(state: State, claim: m.Plain, spoken: Spoken) -> State | None:
     """ "Jeg sa Olsen" is for the table to settle."""
     question, speaker = state.question, state.belief.sounds_like(spoken.voice)
-    suspects = _still_punished(state) or (
+    suspects = still_punished(state) or (
         question.about if question and state.topic is Topic.HAS_ONE else ()
     )
     if state.topic in (Topic.DID_FORGET, Topic.DID_CALL, Topic.NO_CAUSE):
@@ -195,57 +195,6 @@ def undo(state: State, spoken: Spoken) -> State | None:
     if link.at.start < state.knock.since:  # that of an earlier knock
         state = replace(state, knock=replace(state.knock, since=link.at.start, punished=()))
     return _lifted(state, spoken, state.knock.punished, is_own=None if spoken.voice else False)
-
-
-def pay(state: State, move: Drawing | m.Draw, spoken: Spoken) -> State | None:
-    """Drawing the penalty aloud or by tap is no move."""
-    knock, turn = state.knock, state.position.turn
-    if isinstance(move, Drawing) and move.passes:
-        return None
-    payer, is_all = (
-        spoken.seat or state.belief.sounds_like(spoken.voice),
-        move.count == state.rules.knock_penalty,
-    )
-    if state.topic in _UNSETTLED and state.question:
-        suspects = state.question.about or knock.punished
-        admits = (spoken.seat or is_all) and (
-            payer in suspects or (payer != turn and not state.question.about)
-        )
-        player = payer or (suspects[0] if len(suspects) == 1 else None)
-        if player and player in state.position.active and (admits or (is_all and not payer)):
-            state = replace(_convicted(state, player, spoken), actions=state.actions)
-            knock, payer = state.knock, player
-    if not spoken.source.is_exact:
-        if state.now - knock.owed_at > thresholds.PAYING:
-            return None
-        is_unpaid = knock.owed_at == knock.ruled_at
-        if is_unpaid and not spoken.voice and (paid := _counted_out_aloud(state, move.count)):
-            return paid
-        if (
-            not knock.owed
-            and is_all
-            and payer in _still_punished(state)
-            and knock.owed_at == knock.ruled_at
-        ):
-            return replace(
-                state.tick(), knock=replace(knock, owed_at=state.now)
-            )  # after the next move
-        if (
-            not payer
-            and knock.owed
-            and not (turn in knock.owed or move.count > 1 or knock.owed_at > knock.ruled_at)
-        ):
-            return None
-    if not knock.owed or payer not in (None, *knock.owed):
-        return None
-    owed = list(knock.owed)
-    for _ in range(move.count):
-        if (seat := payer or next(iter(owed), None)) in owed:
-            owed.remove(seat)
-    return replace(
-        state.tick(),
-        knock=replace(knock, owed=tuple(owed), owed_at=state.now + thresholds.ROUNDING),
-    )
 
 
 def _seats(found: Finding) -> tuple[int, ...]:
@@ -274,7 +223,7 @@ def _steps_of_the_ruling(state: State, since: float | None = None) -> list[Histo
     return [link for link in links if isinstance(link.observation, o.Knocked | o.Penalised)]
 
 
-def _still_punished(state: State) -> tuple[int, ...]:
+def still_punished(state: State) -> tuple[int, ...]:
     """Of late, and with no move of their own since."""
     knock = state.knock
     if state.now - knock.ruled_at > thresholds.ANSWER_WAIT:
@@ -324,7 +273,7 @@ def _ruled_anew(
     return replace(after, steps=after.history.then_again(later))
 
 
-def _convicted(state: State, player: int, spoken: Spoken) -> State:
+def convicted(state: State, player: int, spoken: Spoken) -> State:
     knock, rules, named = state.knock, state.rules, (r.Named(player),)
     others = [p for p in knock.punished if p != player and knock.verdict is Verdict.PENALTY]
     state = _ruled_anew(
@@ -384,19 +333,6 @@ def _as_a_denial(state: State) -> State:
     if state.question and state.topic is Topic.OWN_LIFT and state.question.voice:
         return replace(state, question=replace(state.question, meanings=(m.Plain.NO,)))
     return state
-
-
-def _counted_out_aloud(state: State, count: int) -> State | None:
-    """With no voice to go by, draws go to the turn until they add up to the penalty."""
-    knock = state.knock
-    moves = [link for link in state.history.said_after(knock.at) if link.is_move]
-    draws = [link.observation for link in moves if not link.evidence.source.is_exact]
-    drawn = [seen.count for seen in draws if isinstance(seen, o.Drew) and not seen.passes]
-    is_all = len(drawn) == len(moves) and sum(drawn) + count == state.rules.knock_penalty
-    if not (moves and is_all and knock.verdict is Verdict.PENALTY and not knock.owed):
-        return None
-    paid = replace(knock, owed_at=state.now + thresholds.ROUNDING)
-    return replace(state.tick(), steps=state.history.without(moves), knock=paid)
 
 
 def _ask_the_next(state: State, question: Question) -> State:

@@ -4,6 +4,8 @@
 CALL_GRACE = 1.5
 # Presses and "bank i bordet" closer than this, with no move between, are one knock.
 ONE_KNOCK = 2.0
+# A name on its own this soon after a knock is the accused's.
+NAME_AFTER = 3.5
 # Hearing takes about this long to report that speech has begun.
 SPEECH_ONSET = 0.4
 # One stretch of speech may be reported as several utterances, this close together.
@@ -22,14 +24,14 @@ RACE = 10.0
 CALL_AHEAD = 4.0
 # and one that is nobody else's waits this long for it.
 CALL_WAITS = 20.0
-# A punished player who says "trekker" this soon is drawing the penalty.
+# A punished player who says "trekker" this soon is drawing the penalty, even on turn.
 PAYING = 20.0
 # A knock this soon after the last card may show that it was not the last.
 KNOCK_AFTER_THE_END = 8.0
 
 # The chance of one card and no call: for a penalty, for a name, and for any order to draw.
 OUTRIGHT = 0.9
-OUTRIGHT_UNCOUNTED = 0.95  # the accounts that were dropped make the rest seem surer
+OUTRIGHT_UNCOUNTED = 0.97  # the accounts that were dropped make the rest seem surer
 PROBABLY = 0.85
 PERHAPS = 0.05
 PERHAPS_AFTER_A_CALL = 0.3  # the last card's call explains the knock well enough

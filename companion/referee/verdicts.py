@@ -26,7 +26,6 @@ def judge(state: State, spared: Collection[int]) -> Finding:
     liable = [p for p in position.active if p not in spared and p not in called]
     exposed = {p: chance for p, chance in chances.in_states(*hands.EXPOSED).items() if p in liable}
     accused = state.knock.accused if state.knock.accused in position.active else None
-    likeliest = max(exposed, key=exposed.__getitem__, default=None)
     # One who is shown as out may have a card after all.
     total = sum(exposed.values()) + sum(chances.in_states(*hands.EXPOSED)[p] for p in position.out)
     muffled = _muffled(state, exposed)
@@ -37,7 +36,7 @@ def judge(state: State, spared: Collection[int]) -> Finding:
         return Finding(None, (), muffled, True)
     if accused in called:
         return Finding(Verdict.SAFE, (Named(accused),))
-    if not (accused or state.belief.knows_seats or position.layer in called):
+    if not (accused or state.belief.follows_the_turn or position.layer in called):
         return Finding(Verdict.CONDITIONAL, has_cause=total > thresholds.PERHAPS)
     if not accused and called and total < _explained_by_a_call(state, called):
         caller = position.layer if position.layer in called else called[0]
@@ -46,12 +45,8 @@ def judge(state: State, spared: Collection[int]) -> Finding:
     has_cause = total > 0.5
     if accused and accused not in spared:
         return Finding(Verdict.CONDITIONAL, (Named(accused),), (), has_cause)
-    if (
-        likeliest
-        and exposed[likeliest] >= thresholds.NAMED * total
-        and _bears_a_name(state, likeliest)
-    ):
-        return Finding(Verdict.CONDITIONAL, (Named(likeliest),), (), has_cause)
+    if suspect := _suspect(state, exposed, total):
+        return Finding(Verdict.CONDITIONAL, suspect, (), has_cause)
     return Finding(
         Verdict.CONDITIONAL if total >= thresholds.PERHAPS else Verdict.NONE, (), (), has_cause
     )
@@ -68,29 +63,36 @@ def named(state: State, player: int) -> Named | None:
     return Named(player) if is_sure or belief.seems_careful else None
 
 
-def _bears_a_name(state: State, player: int) -> bool:
-    """Also with no benefit of the doubt."""
-    belief = state.belief
-    chance = belief.chances.in_states(*hands.EXPOSED)[player]
-    return belief.knows_seats and chance >= thresholds.PROBABLY
+def _suspect(state: State, exposed: dict[int, float], total: float) -> tuple[Named, ...]:
+    """One who probably has one card, also with no benefit of the doubt."""
+    belief, player = state.belief, max(exposed, key=exposed.__getitem__, default=None)
+    if not player or exposed[player] < thresholds.NAMED * total or not belief.follows_the_turn:
+        return ()
+    if belief.knows_seats:
+        who, chances = Named(player), belief.chances.in_states(*hands.EXPOSED)
+    else:
+        who, chances = (
+            Named(None, state.position.top),
+            belief.chances.of_the_last_card(*hands.EXPOSED),
+        )
+    return (who,) if chances[player] >= thresholds.PROBABLY else ()
 
 
 def _caught(state: State, liable: Collection[int]) -> tuple[Named, ...]:
-    """By the plain count as long as all has added up, and after that with no benefit of a doubt."""
-    belief = state.belief
-    if not belief.knows_seats:
-        return ()
+    """By the plain count as long as all has added up. After that, only whoever laid last."""
+    belief, leaning = state.belief, state.belief.leaning.in_states(*hands.EXPOSED)
     chances, least = belief.chances, thresholds.OUTRIGHT_UNCOUNTED
     if belief.seems_careful:
         chances, least = belief.as_counted, thresholds.OUTRIGHT
-    exposed = chances.in_states(*hands.EXPOSED)
-    if caught := tuple(Named(p) for p in liable if exposed[p] >= least):
-        return caught
+        counted = chances.in_states(*hands.EXPOSED)
+        caught = [p for p in liable if counted[p] >= least and leaning[p] >= thresholds.SURE]
+        if caught:
+            return tuple(map(Named, caught))
     by_the_card = chances.of_the_last_card(*hands.EXPOSED)
-    if sum(by_the_card.values()) < least:
+    if sum(by_the_card.values()) < least or not belief.follows_the_turn:
         return ()
-    layers = [Named(p) for p in liable if by_the_card[p] >= thresholds.PROBABLY]
-    return tuple(layers) or (Named(None, state.position.top),)
+    layers = [p for p in liable if by_the_card[p] >= thresholds.PROBABLY and belief.knows_seats]
+    return tuple(map(Named, layers)) or (Named(None, state.position.top),)
 
 
 def _muffled(state: State, exposed: dict[int, float]) -> tuple[int, ...]:

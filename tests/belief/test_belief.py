@@ -131,7 +131,8 @@ def test_no_win_rests_on_a_count_that_a_lone_call_has_cut():
 
 
 def test_tapped_moves_leave_no_doubt_and_not_even_a_call_changes_the_count():
-    tapped = [laid(card, source=Source.TAP, call=True) for card in SPADES[:4]]
+    calls = [laid(card, source=Source.TAP, call=True) for card in SPADES[:4]]
+    tapped = [replace(one, seat=seat) for one, seat in zip(calls, cycle((1, 2, 3)))]
     belief = after(*tapped)
     assert (belief.is_counted, belief.position.hands) == (True, (3, 4, 4))
     assert belief.chances.of_counts((3, 4, 4)).min() > 0.999
