@@ -35,6 +35,8 @@ OUTRIGHT_UNCOUNTED = 0.97  # the accounts that were dropped make the rest seem s
 PROBABLY = 0.85
 PERHAPS = 0.05
 PERHAPS_AFTER_A_CALL = 0.3  # the last card's call explains the knock well enough
+# Up to so many steps, a count has had little room to go wrong unnoticed.
+SHORT_COUNT = 18
 # A ruling names only a player whom the knock is about with this chance.
 NAMED = 0.9
 WORTH_ASKING = 0.2  # that a player has one card, and a mumble may have been the call

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from companion.belief import hands
+from companion.belief import habits, hands
+from companion.events import observations as o
 from companion.events.actions import Verdict
 from companion.events.remarks import Named
 from companion.referee import thresholds
@@ -30,7 +31,8 @@ def judge(state: State, spared: Collection[int]) -> Finding:
     total = sum(exposed.values()) + sum(chances.in_states(*hands.EXPOSED)[p] for p in position.out)
     muffled = _muffled(state, exposed)
 
-    if caught := _caught(state, liable):
+    is_unproven = _is_unproven(state)
+    if not is_unproven and (caught := _caught(state, liable)):
         return Finding(Verdict.PENALTY, caught, muffled, True)
     if muffled:
         return Finding(None, (), muffled, True)
@@ -45,7 +47,7 @@ def judge(state: State, spared: Collection[int]) -> Finding:
     has_cause = total > 0.5
     if accused and accused not in spared:
         return Finding(Verdict.CONDITIONAL, (Named(accused),), (), has_cause)
-    if suspect := _suspect(state, exposed, total):
+    if not is_unproven and (suspect := _suspect(state, exposed, total)):
         return Finding(Verdict.CONDITIONAL, suspect, (), has_cause)
     return Finding(
         Verdict.CONDITIONAL if total >= thresholds.PERHAPS else Verdict.NONE, (), (), has_cause
@@ -56,11 +58,33 @@ def named(state: State, player: int) -> Named | None:
     """A player with one card: by name, by the card while the seat is unsure, or not at all."""
     position, belief = state.position, state.belief
     with_one = belief.of_turn.sizes[:, 1]
+    if _is_unproven(state):
+        return Named(None, position.top) if player == position.layer else None
     if player == position.layer:
         is_sure = belief.of_turn.of(lambda a: a.layer not in (0, player)) < 1 - thresholds.NAMED
         return Named(player) if is_sure and belief.knows_seats else Named(None, position.top)
     is_sure = with_one[player - 1] >= thresholds.PROBABLY and belief.knows_seats
     return Named(player) if is_sure or belief.seems_careful else None
+
+
+def _is_unproven(state: State) -> bool:
+    """A long count that adds up only by making light of a gap: a mumble that may have been a move,
+    or a pass with its draws unsaid from a table that says its other draws."""
+    belief, history = state.belief, state.history
+    if belief.is_counted or history.depth <= thresholds.SHORT_COUNT:
+        return False
+    has_drawn_aloud = has_drawn_in_silence = has_mumbled = False
+    for link in history:
+        match link.observation:
+            case o.Mumbled(maybe_move=True):
+                has_mumbled = True
+            case o.Drew(count, passes) if link.before and not link.evidence.source.is_exact:
+                before = link.before.position
+                is_short = before.drawn + count < min(state.rules.draw_limit, before.stock)
+                has_drawn_aloud |= count > 0
+                has_drawn_in_silence |= passes and is_short
+    has_a_gap = has_mumbled or (has_drawn_aloud and has_drawn_in_silence)
+    return has_a_gap and habits.says_all(belief.leaning.kinds) > 0.5
 
 
 def _suspect(state: State, exposed: dict[int, float], total: float) -> tuple[Named, ...]:
