@@ -1,9 +1,10 @@
-"""A move that is both said and tapped is one move."""
+"""A move that is both said and tapped, or tapped on two phones, is one move."""
 
 from dataclasses import replace
 
 from companion.belief.history import History
 from companion.events import observations as o
+from companion.events.inputs import Source
 from companion.events.moves import Drawing, Laying, Spoken
 from companion.referee import thresholds
 from companion.referee.state import State
@@ -11,17 +12,24 @@ from companion.rules.cards import Card
 
 
 def repeats(first: Spoken, second: Spoken) -> bool:
-    is_soon = second.at.start - first.at.end <= thresholds.SAME_CARD
-    return is_soon and first.source is not second.source
+    """Of a move that was objected to. Otherwise the table insists on it."""
+    apart = second.at.start - first.at.end
+    if first.source is second.source:
+        return first.source is Source.TAP and apart <= thresholds.SAME_DRAW
+    return apart <= thresholds.SAME_CARD
 
 
 def same_cards(state: State, laying: Laying, spoken: Spoken) -> History | None:
-    """The step that has these cards from another source. Speech may lag behind taps."""
+    """The step that has these cards already. One source may lag a move behind another."""
     for link in state.history:
         if spoken.at.start - link.at.end > thresholds.SAME_CARD:
             break
-        is_from_another = link.evidence.source is not spoken.source
-        if is_from_another and link.laid and _may_be_the_same(link.laid.cards, laying.cards):
+        if not link.laid:
+            continue
+        if link.evidence.source is not spoken.source:
+            if _may_be_the_same(link.laid.cards, laying.cards):
+                return link
+        elif spoken.source is Source.TAP and set(laying.cards) <= set(link.laid.cards):
             return link
     return None
 

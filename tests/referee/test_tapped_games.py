@@ -9,6 +9,7 @@ from benchmarks.simulated_table.cards import Cards
 from companion.events.actions import Say, Verdict
 from companion.events.inputs import Heard, Source
 from companion.events.state import Phase
+from companion.rules.cards import Card, Rank
 from companion.view.snapshot import Snapshot
 from companion.view.tap_readings import reading_for, seat_for
 from tests.referee.table import Table
@@ -38,8 +39,8 @@ class TappedGame:
         reading, seat = reading_for(body, page), seat_for(body, page)
         return self.table.handle(Heard(t, t, t, (reading,), source=Source.TAP, seat=seat))
 
-    def tap_cards(self, cards):
-        self.tap("lay", suits=[card.suit.value for card in cards], rank=cards[0].rank.value)
+    def tap_cards(self, cards, after=None):
+        self.tap("lay", after, suits=[card.suit.value for card in cards], rank=cards[0].rank.value)
 
     def check(self):
         state, cards = self.table.state, self.cards
@@ -62,6 +63,8 @@ class TappedGame:
             self.tap_cards([self.top])
         if self.slips() and (misfit := cards.misfit()):
             self.tap_cards([misfit])
+            if self.slips(0.5):
+                self.tap_cards([misfit], after=0.5)
             other = deepcopy(cards)
             other.hands[cards.turn].remove(misfit)
             if second := other.misfit():
@@ -138,3 +141,11 @@ class TappedGame:
 )
 def test_a_tapped_game_agrees_with_the_cards_at_every_step(seed):
     TappedGame(seed).play()
+
+
+def test_a_phone_that_lags_a_move_behind_lays_no_card_twice():
+    game = TappedGame(0)
+    first, second = [Card(game.top.suit, rank) for rank in Rank if rank is not game.top.rank][:2]
+    for card in (first, second, first):
+        game.tap_cards([card], after=1)
+    assert game.table.state.top == second
