@@ -24,6 +24,8 @@ def judge(state: State, spared: Collection[int]) -> Finding:
     position, chances = state.position, state.belief.leaning
     before = (state.history.before or state.history).position
     called = [p for p in position.active if p in position.called or p in before.called]
+    if not state.belief.knows_seats and not _came_with_a_call(state):
+        called = [p for p in called if p != position.layer]  # that call may have been another's
     liable = [p for p in position.active if p not in spared and p not in called]
     exposed = {p: chance for p, chance in chances.in_states(*hands.EXPOSED).items() if p in liable}
     accused = state.knock.accused if state.knock.accused in position.active else None
@@ -65,6 +67,14 @@ def named(state: State, player: int) -> Named | None:
         return Named(player) if is_sure and belief.knows_seats else Named(None, position.top)
     is_sure = with_one[player - 1] >= thresholds.PROBABLY and belief.knows_seats
     return Named(player) if is_sure or belief.seems_careful else None
+
+
+def _came_with_a_call(state: State) -> bool:
+    """The last card."""
+    for link in state.history:
+        if link.laid or isinstance(link.observation, o.Called):
+            return not link.laid or link.laid.call
+    return False
 
 
 def _is_unproven(state: State) -> bool:
