@@ -82,7 +82,7 @@ class ExactGame:
             self.owed += 2 * (card.rank is self.rules.draw_two)
             steps += card.rank is self.rules.skip
             self.direction *= -1 if card.rank is self.rules.reverse else 1
-        for _ in range(steps):
+        for _ in range(min(steps, len(self.holders) + (not hand))):
             self._hand_on()
 
     def draw(self) -> int:

@@ -17,7 +17,7 @@ GAP = 3.0  # seconds between two utterances, as in a transcript
 
 class Device:
     def __init__(self, random: Random, habits: Habits, players: int, cards: int) -> None:
-        self.referee = Referee(Preferences(), players, cards)
+        self.referee = Referee(Preferences(habits.rules), players, cards)
         self.referee.start(0.0)
         self.t = 0.0
         self.result: TableState | None = None  # the last that showed a game as over

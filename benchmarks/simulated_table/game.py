@@ -14,7 +14,7 @@ from companion.events.meanings import Asked, Plain
 from companion.events.state import Phase
 from companion.rules.cards import DECK, Card
 
-DRAW_LIMIT = PENALTY = 3
+PENALTY = 3
 MOST_TURNS = 1000
 PLAYERS = (2, 4, 6)
 RUN_ON = 5.0
@@ -57,8 +57,10 @@ class SimulatedGame:
         self._unpunished.discard(player)
         if self._chance(habits.misfit) and (misfit := cards.misfit()):
             self._device.hear(player, m.Lay(misfit))
-        if laying := self._draw_until_able(player):
+        if laying := self._choose() if cards.owed else self._draw_until_able(player):
             self._lay(player, laying)
+        elif cards.owed:
+            self._draw_what_is_owed(player)
         else:
             cards.end_turn()
             self._announce(player, [Plain.PASS], not self._chance(habits.pass_unsaid))
@@ -75,12 +77,21 @@ class SimulatedGame:
 
     def _draw_until_able(self, player: int) -> list[Card]:
         is_said = not self._chance(self._habits.silent_draws)
-        for _ in range(DRAW_LIMIT):
+        for _ in range(self._habits.rules.draw_limit):
             if (laying := self._choose()) or not self._cards.draw(player):
                 return laying
             if is_said:
                 self._announce(player, [m.Draw()], is_said=True)
         return self._choose()
+
+    def _draw_what_is_owed(self, player: int) -> None:
+        owed = self._cards.owed
+        for _ in range(owed):
+            self._cards.draw(player)
+        self._cards.end_turn()
+        if not self._chance(self._habits.silent_draws):
+            for count in self._random.choice([[owed], [owed], [1], [1] * owed]):
+                self._announce(player, [m.Draw(count)], is_said=True)
 
     def _choose(self) -> list[Card]:
         habits = self._habits
@@ -92,7 +103,7 @@ class SimulatedGame:
         cards, habits = self._cards, self._habits
         twist = cards.lay(laying)
         self._layers[laying[-1]] = player
-        cards.end_turn()
+        cards.end_turn(laying)
         left = len(cards.hands[player])
         calls = left == 1 and not self._chance(habits.forgets_call)
         is_said = not self._chance(habits.card_unsaid)
@@ -200,7 +211,8 @@ def play_evening(habits: Habits, seed: int, spread: float) -> Iterator[tuple[Cou
     players, each = PLAYERS[seed % len(PLAYERS)], random.randint(5, 8)
     device = Device(random, habits, players, each)
     for _ in range(habits.games):
-        yield SimulatedGame(random, habits, Cards(random, players, each), device).play(), device
+        cards = Cards(random, players, each, habits.rules)
+        yield SimulatedGame(random, habits, cards, device).play(), device
 
 
 def play_games(habits: Habits, seeds: range, spread: float = 0.5, first: int = 1) -> Counter[str]:

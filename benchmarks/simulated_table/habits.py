@@ -1,9 +1,12 @@
 """How a table behaves, and how well it is heard. Every number is a probability."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from random import Random
 from typing import Any
+
+from companion.rules.cards import Rank
+from companion.rules.house import UNTIL_PLAYABLE, HouseRules
 
 
 class Speakers(StrEnum):
@@ -37,15 +40,16 @@ class Habits:
     speakers: Speakers = Speakers.EACH_THEIR_OWN
     names_the_winner: bool = False  # says "nytt spill", answers, and corrects a wrong winner
     games: int = 1  # in an evening
+    rules: HouseRules = field(default_factory=HouseRules)
 
     def varied(self, random: Random, spread: float) -> "Habits":
         """One table's own habits. How often a voice is wrong stays as stated."""
         changes: dict[str, Any] = {}
-        for field in fields(self):
-            chance = getattr(self, field.name)
-            if isinstance(chance, float) and field.name != "wrong_voice":
+        for habit in fields(self):
+            chance = getattr(self, habit.name)
+            if isinstance(chance, float) and habit.name != "wrong_voice":
                 room = min(chance, 1 - chance)
-                changes[field.name] = chance + room * random.uniform(-spread, spread)
+                changes[habit.name] = chance + room * random.uniform(-spread, spread)
         return replace(self, **changes)
 
 
@@ -71,6 +75,10 @@ TABLES = {
     "siblings": replace(_CARELESS, speakers=Speakers.TWO_ALIKE),
     "guest": replace(_CARELESS, comments=0.1),
     "evening": replace(_CARELESS, names_the_winner=True, games=4),
+    "special-cards": replace(
+        _CARELESS, rules=HouseRules(draw_two=Rank.TWO, skip=Rank.QUEEN, reverse=Rank.ACE)
+    ),
+    "until-playable": replace(_CARELESS, rules=HouseRules(draw_limit=UNTIL_PLAYABLE)),
     "careful": Habits(wrong_voice=0.1),
     "careful-evening": Habits(wrong_voice=0.1, names_the_winner=True, games=5),
     "noisy": _NOISY,

@@ -13,6 +13,7 @@ from companion.belief.hands import PLAY_GOES_ON, Change, state_of
 from companion.belief.tops import Top
 from companion.belief.voices import Voices
 from companion.events.inputs import Voice
+from companion.events.position import NO_EFFECTS, Effects
 
 MOST_ACCOUNTS = 28
 _NEGLIGIBLE = 1e-7  # beside the likeliest account
@@ -35,6 +36,7 @@ class Account(NamedTuple):
     # and merging them would blur both.
     anchor: int = 0
     unheard: int = 0  # lays since the top card
+    effects: Effects = NO_EFFECTS
 
 
 class Branch(NamedTuple):

@@ -18,7 +18,7 @@ from companion.events.inputs import Source, Voice
 from companion.events.observations import Evidence
 from companion.events.position import Position
 from companion.rules.cards import DECK, Card
-from companion.rules.game import draws_before_a_pass
+from companion.rules.game import LARGEST_HAND, draws_before_a_pass
 from companion.rules.house import HouseRules
 
 _UNHEARD_TURNS = (14, 7, 3)  # the accounts kept after one, two and three in a row
@@ -175,6 +175,8 @@ class Belief:
                 return replace(self, position=shown.as_stopped(self.position))
             case o.WinnerIs():
                 return self._won_by(seen)
+            case o.Reversed():
+                return self._showing_only(shown.as_reversed(self.position), self.voices)
             case o.TopIs() | o.TurnIs() | o.CountIs() | o.Left():
                 return self._as_stated(evidence, shown.as_stated(self.position, seen, self.rules))
         return self._weighed(evidence)
@@ -225,7 +227,7 @@ class Belief:
             return self
         agrees = self.leaning.of(
             lambda a: (
-                (position.over or a.turn == position.turn)
+                (position.over or (a.turn, a.effects) == (position.turn, position.effects))
                 and a.top.card == position.top
                 and a.left == position.left
             )
@@ -236,7 +238,9 @@ class Belief:
 
     def _with_room(self, seen: o.Observation) -> "Belief":
         said = (seen.count or 0) if isinstance(seen, o.Drew | o.CountIs) else 0
-        unsaid = max(self.rules.draw_limit, self.rules.knock_penalty) + _ROOM
+        passes = isinstance(seen, o.Drew) and seen.passes
+        draws = min(self.rules.draw_limit, LARGEST_HAND if passes else hands.MOST_SILENT_DRAWS)
+        unsaid = max(draws, self.rules.knock_penalty) + self.position.effects.owed + _ROOM
         accounts = self.accounts.with_room_for(max(self.position.hands) + said + unsaid)
         return self if accounts is self.accounts else replace(self, accounts=accounts)
 
@@ -254,7 +258,7 @@ class Belief:
                 lays = ways.laid_exactly(seen, self.taps) if is_exact else ways.laid(seen)
                 return by(self._before_a_move(ways, evidence.seat), lays)
             case o.Drew():
-                draws = ways.drew(seen, is_exact, drawable)
+                draws = ways.drew(seen, is_exact)
                 return by(self._before_a_move(ways, evidence.seat), draws)
             case o.Mumbled():
                 may_be_a_move = seen.maybe_move and not self._is_tapping
@@ -310,8 +314,8 @@ class Belief:
         if stock < 0:
             stock, discards = max(stock + discards, 0), 0
         drawn = range(self.rules.draw_limit)
-        owed = tuple(draws_before_a_pass(n, stock, discards, self.rules) for n in drawn)
-        return Explainer(len(self.position.hands), self.rules, owed)
+        implied = tuple(draws_before_a_pass(n, stock, discards, self.rules) for n in drawn)
+        return Explainer(self.position, self.rules, implied)
 
     def _before_a_move(self, ways: Explainer, seat: int | None = None) -> Accounts:
         now = self.accounts
@@ -380,6 +384,7 @@ def _restored(saved: o.Restored, rules: HouseRules, kinds: Floats, voices: Voice
         kinds = kinds * np.where(np.arange(len(kinds)) == habits.CAREFUL, 0.01, 1)
     top = Top(p.top, p.suit, p.twisted)
     account = Account(p.turn, top, p.waiting, p.drawn, p.layer or 0, p.out, p.left, p.over)
+    account = account._replace(effects=p.effects)
     accounts = Accounts((account,), kinds[None], held, voices)
     return Belief(rules, (accounts if saved.sure else accounts.changed(hands.BLUR)).normalised(), p)
 
@@ -405,6 +410,8 @@ def _with_unheard_turns(
     """After none, one or more: each as it stands, and once nobody has reacted to its last card."""
     for most in (*kept, 0):
         settled = accounts.settled()
+        if any(account.effects.owed for account in settled.each):
+            settled = (settled.branched(ways.paid_in_silence) or (settled,))[0]
         yield accounts, settled
         if not most or accounts.weights.sum() < _WORTH_ANOTHER:
             return

@@ -99,7 +99,9 @@ class Chances:
         counts = _within_the_deck(counts)
         turn, _ = of_turn.likeliest(lambda a: None if a.over or a.turn in gone else a.turn)
         turn = turn or self.likeliest(lambda a: a.turn)[0] or before.turn
-        turn = next_player(turn, len(counts), gone) if turn in gone else turn
+        effects, _ = of_turn.likeliest(lambda a: a.effects if a.turn == turn else None)
+        effects = effects or before.effects
+        turn = next_player(turn, len(counts), gone, effects.direction) if turn in gone else turn
         drawn, _ = self.likeliest(lambda a: a.drawn if a.turn == turn else None)
         waiting, _ = self.likeliest(lambda a: a.waiting if a.turn == turn else None)
         top, chance = self.likeliest(lambda a: a.top)
@@ -112,6 +114,7 @@ class Chances:
             hands=counts,
             pile=before.pile[-1:] if is_reshuffled else before.pile,
             turn=turn,
+            effects=effects,
             drawn=drawn or 0,
             waiting=waiting or (),
             called=self._probably(counts, *hands.HAS_CALLED),

@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import cache, lru_cache, partial
 
-from companion.belief import habits, hands, tops
+from companion.belief import habits, hands, special_cards, tops
 from companion.belief.accounts import Account, Branch
 from companion.belief.habits import ALWAYS, SLIP, Floats, by_care
+from companion.belief.special_cards import Cards
 from companion.belief.tops import Top
 from companion.events import observations as o
 from companion.events.inputs import Source
 from companion.events.observations import Fate
+from companion.events.position import Effects, Position
 from companion.rules.cards import DECK, Card, Rank
-from companion.rules.game import is_over, next_player
-from companion.rules.house import HouseRules
+from companion.rules.game import Turn, is_over, next_player, turn_after
+from companion.rules.house import UNTIL_PLAYABLE, HouseRules
 
 _ANY_CARD = 1 / len(DECK)
 _ANY_MISFIT = 1 / 33
@@ -37,11 +39,13 @@ _STRAY_CALL = by_care(2e-6, 1e-5 + 0.02 * habits.INVENTED)
 _STRAY_OUT = by_care(1e-3, 3e-4 + 0.1 * habits.INVENTED)
 _IDLE_KNOCK = by_care(0.03, 0.012)
 _AMISS = 1e-4 * ALWAYS  # an account that had the turn elsewhere than the page showed
+_GIVES_UP = by_care(0, 0.3)  # and passes, at a table that draws until it can lay
 _ABANDONED = 0.005  # against a game that is over
 _LULL_IN_PLAY = 0.025  # the same
 
 
 Explain = Callable[[Account], Iterator[Branch]]
+_Next = tuple[int, tuple[int, ...], Effects]  # the turn, who waits for their first, and its effects
 
 
 class Taps(Enum):
@@ -59,10 +63,17 @@ class Taps(Enum):
 
 
 class Explainer:
-    def __init__(self, players: int, rules: HouseRules, owed: tuple[int, ...]) -> None:
-        """`owed` are the draws that a pass implies, by how many were drawn before."""
-        self.players, self.rules, self.owed = players, rules, owed
+    def __init__(self, position: Position, rules: HouseRules, implied: tuple[int, ...]) -> None:
+        """`implied` are the draws that a pass stands for, by how many were drawn before."""
+        self.players, self.drawable = len(position.hands), position.drawable
+        self.rules, self.implied = rules, implied
         self._lays = cache(partial(hands.lay, rules=rules))
+
+    def paid_in_silence(self, a: Account) -> Iterator[Branch]:
+        """Or not yet. A draw-two's cards are drawn whether or not anybody says so."""
+        yield Branch(a, ALWAYS)
+        if a.effects.owed and not a.over:
+            yield self._paid(a, special_cards.PAYS_IN_SILENCE)
 
     def unheard_turn(self, a: Account) -> Iterator[Branch]:
         if not a.over:
@@ -84,7 +95,7 @@ class Explainer:
         top, count = Top(seen.cards[-1], seen.suit, seen.twisted), len(seen.cards)
 
         def explain(a: Account) -> Iterator[Branch]:
-            drawn = min(a.drawn, self.rules.draw_limit) if before is Taps.NOT_THE_LATEST else None
+            drawn = self._drawn(a) if before is Taps.NOT_THE_LATEST else None
             for out in (False, True):
                 if before in (Taps.NO_MOVE_YET, Taps.ALL):
                     change = hands.counted_lay(count, seen.call, out, self.rules)
@@ -92,7 +103,8 @@ class Explainer:
                     continue
                 else:
                     change = self._lays(count, drawn, None if out else seen.call, out)
-                yield Branch(self._laid(a, top, 0, out), ALWAYS, a.turn, change, a.turn)
+                after = self._laid(a, top, 0, out, seen.cards)
+                yield Branch(after, ALWAYS, a.turn, change, a.turn)
 
         return explain
 
@@ -104,10 +116,12 @@ class Explainer:
         foul = wordy * taken_back * _FOULS * _ANY_MISFIT
         twists_early = seen.twisted and not self.rules.first_round_eights
         breaks_a_rule = count > 1 and not self.rules.several_of_a_rank
+        jobs = special_cards.as_heard(seen, self.rules, self.players)
 
         @cache
-        def weighed(under: Top, unheard: int, first_round: bool) -> tuple[bool, Floats]:
+        def weighed(under: Top, unheard: int, first_round: bool, owes: bool) -> tuple[bool, Floats]:
             chance = tops.chance(under, unheard, seen.cards[0], seen.rivals)
+            chance = special_cards.chance_of_answering(seen, self.rules) if owes else chance
             chance *= 0.02 if breaks_a_rule or (first_round and twists_early) else 1
             may_be_a_foul = chance < 0.1 * _ANY_CARD or seen.fate is Fate.TAKEN_BACK
             return may_be_a_foul, _SAID_CARD * (legal * chance + stood * _STANDS * _ANY_CARD)
@@ -116,16 +130,19 @@ class Explainer:
             if seen.fate in _MAY_BE_TALK and not a.unheard:
                 yield Branch(a, invented)
             if not a.over:
-                may_be_a_foul, odds = weighed(a.top, a.unheard, a.turn in a.waiting)
+                may_be_a_foul, odds = weighed(
+                    a.top, a.unheard, a.turn in a.waiting, a.effects.owed > 0
+                )
                 if may_be_a_foul:
                     yield Branch(a, foul, speaker=a.turn, foul=True)
-                yield from self._lay(a, top, count, seen.call, odds, a.turn)
+                for cards, share in jobs:
+                    yield from self._lay(a, top, cards, count, seen.call, odds * share, a.turn)
 
         return explain
 
-    def drew(self, seen: o.Drew, is_exact: bool, drawable: int) -> Explain:
+    def drew(self, seen: o.Drew, is_exact: bool) -> Explain:
         taken_back, legal, stood = _EXACT if is_exact else _ODDS[seen.fate]
-        cards = min(seen.count, drawable)
+        cards = min(seen.count, self.drawable)
         invented, foul = 0.1 * habits.INVENTED + by_care(0, 2e-4), 0.2 * taken_back * _FOULS
         said = _SAID_PASS if seen.passes else ALWAYS
         within, beyond = legal * said, stood * SLIP * said
@@ -135,14 +152,32 @@ class Explainer:
                 yield Branch(a, invented)
             if a.over:
                 return
+            lost = a.effects
+            if (
+                lost.passed_by
+                and not is_exact
+                and (tail := special_cards.chance_of_tail(seen, lost))
+            ):
+                paying = 0 if seen.passes else lost.paying - seen.count
+                rest = Effects(
+                    lost.direction, lost.owed, 0 if seen.passes else lost.passed_by, paying
+                )
+                yield Branch(a._replace(effects=rest), legal * tail, speaker=lost.passed_by)
+            if lost.owed:
+                odds = ALWAYS if is_exact else special_cards.chance_of_paying(seen, lost.owed)
+                yield self._paid(a, legal * odds, seen, a.turn)
+                return
             drawn = a.drawn + seen.count
             is_a_foul = a.drawn <= self.rules.draw_limit < drawn
             odds = beyond if is_a_foul else within
             if is_a_foul or seen.fate is Fate.TAKEN_BACK:
                 yield Branch(a, foul, speaker=a.turn, foul=True)
             if seen.passes:
-                change = hands.pass_turn(cards, self._owed(drawn), min(a.drawn, 1))
+                change = hands.pass_turn(cards, self._implied(drawn), min(a.drawn, 1))
                 yield Branch(self._passed(a), odds, a.turn, change, a.turn)
+                if self.rules.draw_limit == UNTIL_PLAYABLE and not is_exact:  # or else gave up
+                    change = hands.pass_turn(cards, 0, min(a.drawn, 1))
+                    yield Branch(self._passed(a), odds * _GIVES_UP, a.turn, change, a.turn)
             else:
                 change = hands.draw(cards, min(a.drawn, 1))
                 yield Branch(self._drawing(a, seen.count), odds, a.turn, change, a.turn)
@@ -162,7 +197,7 @@ class Explainer:
             return
         garbled = habits.GARBLED
         yield from self._unknown_turn(a, garbled, garbled, speaker=a.turn)
-        if a.drawn < self.rules.draw_limit:
+        if a.drawn < self.rules.draw_limit and not a.effects.owed:
             change = hands.draw(1, min(a.drawn, 1))
             yield Branch(self._drawing(a, 1), garbled, a.turn, change, a.turn)
 
@@ -212,7 +247,8 @@ class Explainer:
             if a.unheard:
                 chance = tops.chance(a.top, a.unheard - 1, seen.card, ())
             odds = chance + _WRONG_TOP * _ANY_CARD if weighs else ALWAYS
-            yield Branch(a._replace(top=top, unheard=0), odds)
+            effects = a.effects.on(seen.card, self.rules)
+            yield Branch(a._replace(top=top, unheard=0, effects=effects), odds)
 
         return explain
 
@@ -232,6 +268,8 @@ class Explainer:
             yield Branch(back, 0.1 * SLIP if weighs else ALWAYS, player, hands.BRING_BACK)
         elif a.turn == player and not a.over:
             yield Branch(a, ALWAYS)
+        elif not a.over and a.effects.owed and self._passed(a).turn == player:
+            yield self._paid(a, special_cards.PAYS_IN_SILENCE if weighs else ALWAYS)
         elif not a.over:
             yield Branch(self._given_turn(a, player), SLIP.clip(0.002) if weighs else ALWAYS)
 
@@ -260,45 +298,83 @@ class Explainer:
     def _unknown_turn(
         self, a: Account, lays: Floats, passes: Floats, speaker: int
     ) -> Iterator[Branch]:
-        change = hands.pass_turn(0, self._owed(a.drawn), min(a.drawn, 1))
-        yield Branch(self._passed(a), passes, a.turn, change, speaker)
-        yield from self._lay(a, a.top, 0, None, lays, speaker)
+        if not a.effects.owed:
+            change = hands.pass_turn(0, self._implied(a.drawn), min(a.drawn, 1))
+            yield Branch(self._passed(a), passes, a.turn, change, speaker)
+        elif speaker:
+            yield self._paid(a, passes, speaker=speaker)
+        for cards, share in special_cards.unheard(self.rules, self.players, a.effects.owed > 0):
+            yield from self._lay(a, a.top, cards, 0, None, lays * share, speaker)
 
     def _lay(
-        self, a: Account, top: Top, count: int, call: bool | None, odds: Floats, speaker: int
+        self,
+        a: Account,
+        top: Top,
+        cards: Cards,
+        count: int,
+        call: bool | None,
+        odds: Floats,
+        speaker: int,
     ) -> Iterator[Branch]:
-        """A `count` of 0 is any number of cards, unheard."""
-        seat, drawn = a.turn, min(a.drawn, self.rules.draw_limit)
+        """`cards` are those that have an effect. A `count` of 0 is any number of cards, unheard."""
+        seat, drawn = a.turn, self._drawn(a)
         unheard = 0 if count else min(a.unheard + 1, tops.MOST_UNHEARD)
-        stays = self._laid(a, top, unheard, False)
+        stays = self._laid(a, top, unheard, False, cards)
         yield Branch(stays, odds, seat, self._lays(count, drawn, call, False), speaker)
         if not call:
-            goes_out = self._laid(a, top, unheard, True)
+            goes_out = self._laid(a, top, unheard, True, cards)
             yield Branch(goes_out, odds, seat, self._lays(count, drawn, None, True), speaker)
 
-    def _laid(self, a: Account, top: Top, unheard: int, goes_out: bool) -> Account:
-        turn, waiting = _next_turn(a.turn, self.players, a.out + a.left, a.waiting)
+    def _laid(self, a: Account, top: Top, unheard: int, goes_out: bool, cards: Cards) -> Account:
         out = (*a.out, a.turn) if goes_out else a.out
+        turn, waiting, effects = self._next(a, out, cards)
         over = goes_out and is_over(self.players, out, a.left, self.rules)
-        return Account(turn, top, waiting, 0, a.turn, out, a.left, over, a.anchor, unheard)
+        return Account(turn, top, waiting, 0, a.turn, out, a.left, over, a.anchor, unheard, effects)
 
-    def _owed(self, drawn: int) -> int:
-        return self.owed[drawn] if drawn < len(self.owed) else 0
+    def _paid(
+        self, a: Account, odds: Floats, said: o.Drew | None = None, speaker: int = 0
+    ) -> Branch:
+        """All that is owed is counted at the first word of it, and the rest may yet be said."""
+        after, owed = self._passed(a), max(a.effects.owed, said.count if said else 0)
+        if said and not said.passes:
+            effects = Effects(a.effects.direction, 0, a.turn, owed - said.count)
+            after = after._replace(effects=effects)
+        return Branch(after, odds, a.turn, hands.grow(min(owed, self.drawable)), speaker)
+
+    def _drawn(self, a: Account) -> int | None:
+        """None if no draw can have come before the card."""
+        if a.effects.owed:
+            return None
+        return min(a.drawn, 1 if self.rules.draw_limit == UNTIL_PLAYABLE else self.rules.draw_limit)
+
+    def _implied(self, drawn: int) -> int:
+        return self.implied[drawn] if drawn < len(self.implied) else 0
 
     def _drawing(self, a: Account, count: int) -> Account:
-        layer = 0 if a.layer == a.turn else a.layer
-        return a._replace(drawn=min(a.drawn + count, self.rules.draw_limit + 1), layer=layer)
+        layer, drawn = 0 if a.layer == a.turn else a.layer, a.drawn + count
+        drawn = min(drawn, self.rules.draw_limit + 1)
+        return a._replace(drawn=drawn, layer=layer, effects=Effects(a.effects.direction))
 
     def _passed(self, a: Account) -> Account:
-        turn, waiting = _next_turn(a.turn, self.players, a.out + a.left, a.waiting)
+        turn, waiting, effects = self._next(a, a.out, ())
         layer = 0 if a.layer == a.turn else a.layer
-        return Account(turn, a.top, waiting, 0, layer, *a[5:])
+        return Account(turn, a.top, waiting, 0, layer, *a[5:-1], effects)
+
+    def _next(self, a: Account, out: tuple[int, ...], cards: Cards) -> _Next:
+        if not cards:
+            return _next_turn(a.turn, self.players, out + a.left, a.waiting, a.effects.direction)
+        now = Turn(a.turn, a.effects.direction, a.effects.owed)
+        turn = turn_after(now, cards, self.players, out + a.left, self.rules)
+        waiting = tuple(p for p in a.waiting if p != a.turn and p not in turn.skipped)
+        return turn.player, waiting, Effects(turn.direction, turn.owed, (0, *turn.skipped)[-1])
 
     def _given_turn(self, a: Account, player: int) -> Account:
-        is_ahead = (player - a.turn) % self.players <= self.players / 2
+        """What is owed goes with the turn."""
+        effects = Effects(a.effects.direction, a.effects.owed)
+        is_ahead = (player - a.turn) * effects.direction % self.players <= self.players / 2
         while is_ahead and len(a.waiting) < self.players and a.turn != player:
             a = self._passed(a)  # those in between have played unheard
-        return a._replace(turn=player, drawn=0)
+        return a._replace(turn=player, drawn=0, effects=effects)
 
     def _gone(self, a: Account, player: int) -> Account:
         return self._without(a._replace(out=(*a.out, player)), player)
@@ -316,6 +392,7 @@ class Explainer:
 
 @lru_cache(maxsize=1024)
 def _next_turn(
-    seat: int, players: int, gone: tuple[int, ...], waiting: tuple[int, ...]
-) -> tuple[int, tuple[int, ...]]:
-    return next_player(seat, players, gone), tuple(p for p in waiting if p != seat)
+    seat: int, players: int, gone: tuple[int, ...], waiting: tuple[int, ...], direction: int
+) -> _Next:
+    waiting = tuple(p for p in waiting if p != seat)
+    return next_player(seat, players, gone, direction), waiting, Effects(direction)

@@ -36,6 +36,7 @@ EXPOSED = [JUST_OPEN, OPEN]
 HAS_CALLED = [CALLED, CALLED_AGAINST_THE_COUNT]
 PLAINLY_OUT = [GONE, EMPTIED_AS_CALLED, EMPTY_AS_CALLED]
 
+MOST_SILENT_DRAWS = 10  # before a card, where there is no limit
 _DRAWN_CARD_FITS = 0.33
 # No card fits, or the player would rather draw. Where all is said, a large hand that draws is
 # a choice sooner than a miscount.
@@ -135,7 +136,8 @@ def lay(count: int, drawn: int | None, call: bool | None, out: bool, rules: Hous
         for n in counts
     )
     holds = np.where(np.arange(len(habits.KINDS)) == habits.PLAIN_COUNT, _PLAIN_COUNT_HOLDS, 1)
-    before = _grown(0) if drawn is None else _before_laying(drawn, rules.draw_limit)
+    limit = min(rules.draw_limit, (drawn or 0) + MOST_SILENT_DRAWS)
+    before = _grown(0) if drawn is None else _before_laying(drawn, limit)
     return _change(_each(holds) * (before @ after))
 
 
@@ -148,6 +150,12 @@ def counted_lay(count: int, call: bool, out: bool, rules: HouseRules) -> Change:
     one = CALLED if call else SAFE if rules.call == "none" else JUST_OPEN
     after = [one if left == 1 else state_of(max(left, 0)) for left in rest]
     return _change(_SAME[after] * (rest > 0)[:, None])
+
+
+@lru_cache(maxsize=16)
+def grow(count: int) -> Change:
+    """By cards that are no choice of the player's, and so say nothing of the hand."""
+    return _change(_grown(count) if count else _SAME)
 
 
 def _draw(count: int, drawn: int) -> Floats:

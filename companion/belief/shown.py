@@ -1,11 +1,12 @@
 """The parts of a position that are a record of what was said, and not an estimate."""
 
 from dataclasses import replace
+from functools import partial
 
 from companion.belief.voices import clearest_seat
 from companion.events import observations as o
 from companion.events.observations import Evidence, Fate
-from companion.events.position import Position
+from companion.events.position import Effects, Position
 from companion.rules.cards import Card, Rank
 from companion.rules.game import is_over, next_player
 from companion.rules.house import HouseRules
@@ -41,8 +42,10 @@ def as_stated(position: Position, seen: Statement, rules: HouseRules) -> Positio
     """With that one thing changed."""
     position = as_heard(position, seen, None, None)
     if isinstance(seen, o.TopIs):
-        return position
+        return replace(position, effects=position.effects.on(seen.card, rules))
     player = seen.player
+    if isinstance(seen, o.TurnIs) and player != position.turn:
+        position = _handed_on(position, player)
     out, left = (tuple(p for p in gone if p != player) for gone in (position.out, position.left))
     count = max(position.hands[player - 1], 1)
     match seen:
@@ -65,6 +68,14 @@ def as_stated(position: Position, seen: Statement, rules: HouseRules) -> Positio
     return replace(stated, stopped=stated.over and isinstance(seen, o.Left))
 
 
+def as_reversed(position: Position) -> Position:
+    """A turn that has just been handed on went the wrong way too."""
+    direction, gone = position.effects.direction, position.out + position.left
+    after = partial(next_player, position.mover or position.turn, len(position.hands), gone)
+    turn = after(-direction) if after(direction) == position.turn else position.turn
+    return replace(position, turn=turn, effects=Effects(-direction, position.effects.owed))
+
+
 def as_won(position: Position, out: tuple[int, ...], ends: bool, rules: HouseRules) -> Position:
     left = tuple(p for p in position.left if p not in out)
     out = out[: max(len(position.seats) - len(left) - 1, 1)]  # one is left with cards
@@ -84,7 +95,7 @@ def as_stopped(position: Position) -> Position:
 
 def look_alike(one: Position, other: Position) -> bool:
     def looks(p: Position) -> object:
-        return p.top, p.hands, p.out, p.left, p.over, p.over or p.turn
+        return p.top, p.hands, p.out, p.left, p.over, p.over or (p.turn, p.effects.owed)
 
     return looks(one) == looks(other)
 
@@ -99,15 +110,26 @@ def is_sure_of_the_turn(before: Position, evidence: Evidence, after: Position) -
         case o.Laid(fate=fate) | o.Drew(fate=fate) if fate is not Fate.TAKEN_BACK:
             if voiced := clearest_seat(evidence.by_seat):
                 return voiced == after.mover
-            is_in_step = after.mover == before.turn and fate is not Fate.EXCUSED
+            movers = (*before.may_move, before.effects.passed_by)
+            is_in_step = after.mover in movers and fate is not Fate.EXCUSED
             return before.turn_is_sure and is_in_step
     return before.turn_is_sure and (after.turn == before.turn or before.turn not in after.active)
+
+
+def _handed_on(position: Position, player: int) -> Position:
+    """What was owed has been drawn if the turn has gone one on. Else it was this player's."""
+    (direction, owed, *_), hands = position.effects, list(position.hands)
+    if player == position.follower:
+        hands[position.turn - 1] += min(owed, position.drawable)
+        owed = 0
+    return replace(position, hands=tuple(hands), effects=Effects(direction, owed))
 
 
 def _played_on(position: Position, rules: HouseRules) -> Position:
     players, gone = len(position.hands), position.out + position.left
     if position.turn in gone:
-        position = replace(position, turn=next_player(position.turn, players, gone), drawn=0)
+        effects = Effects(position.effects.direction)
+        position = replace(position, turn=position.follower, drawn=0, effects=effects)
     with_one = [p for p in position.seats if position.hands[p - 1] == 1]
     return replace(
         position,

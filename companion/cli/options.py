@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.base.errors import BadInput
 from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
-from companion.rules.house import CHOICES
+from companion.rules.house import CHOICES, RankTaken, choice_of
 from companion.settings import Settings, load
 from companion.terminal.notes import note
 
@@ -69,15 +69,19 @@ def with_options(settings: Settings, args: argparse.Namespace) -> Settings:
 
 
 def _with_rules(settings: Settings, assignments: Iterable[str]) -> Settings:
-    rules = settings.preferences.rules
+    values = {}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
         if not equals:
             raise BadInput(f"--rule {assignment}: write NAME=VALUE, as in --rule draw_limit=2.")
         try:
-            rules = rules.with_rule(name.strip(), value)
+            values[name.strip()] = choice_of(name.strip(), value)
         except ValueError as error:
             raise BadInput(f"--rule {assignment}: {error}.") from None
+    try:
+        rules = settings.preferences.rules.with_rules(values)
+    except RankTaken as error:
+        raise BadInput(f"--rule: {error}.") from None
     return replace(settings, preferences=replace(settings.preferences, rules=rules))
 
 

@@ -24,6 +24,8 @@ def _labels(meaning: m.Meaning) -> list[str]:
             return [f"accuses:{player}"] if player else []
         case m.Holds(count):
             return [f"holds:{count}"]
+        case m.SetRobot(level):
+            return [f"robot:{level}" if level else "robot"]
         case m.SetNames():
             return ["names"]
         case m.SetRule(name, value):
@@ -56,4 +58,6 @@ _PREFIXES: dict[type, str] = {
     m.AskLaid: "ask-laid",
     m.SetVolume: "volume",
 }
-LABEL_KINDS = frozenset({*_PREFIXES.values(), *m.Plain, "draw", "call", "holds", "rule", "names"})
+LABEL_KINDS = frozenset(
+    {*_PREFIXES.values(), *m.Plain, "draw", "call", "holds", "rule", "robot", "names"}
+)

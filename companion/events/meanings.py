@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from companion.events.public import RobotLevel
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.house import RuleValue
 
@@ -41,6 +42,10 @@ class Plain(StrEnum):
     SAID_CALL = "said-call"  # "jeg sa Olsen"
     SAY_TURNS = "say-turns"
     HIDE_TURNS = "hide-turns"
+    OTHER_WAY = "other-way"  # "det går andre veien"
+    ALONE = "alone"  # "jeg spiller alene"
+    ASK_ROBOT_MOVE = "ask-robot-move"
+    ASK_ROBOT_COUNT = "ask-robot-count"
     PRACTICE = "practice"  # "vi vil øve"
     STOP_PRACTICE = "stop-practice"
     FORGET_PRACTICE = "forget-practice"
@@ -197,6 +202,11 @@ class SetRule:
 
 
 @dataclass(frozen=True)
+class SetRobot:
+    level: RobotLevel | None  # None: it plays, and the level was not said
+
+
+@dataclass(frozen=True)
 class SetNames:
     names: tuple[str, ...]
 
@@ -234,6 +244,7 @@ Meaning = (
     | SetCount
     | AskLaid
     | SetRule
+    | SetRobot
     | SetNames
     | SetVolume
 )

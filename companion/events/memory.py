@@ -130,6 +130,7 @@ class InPlay:
     told_over: bool = False  # and that the game is over
     news_at: float = inf
     comment_at: float = inf
+    meaning_at: float = inf  # of a special card
     lull_at: float = inf
     ended_at: float = -inf
     paired_at: float = -inf  # the latest draw or pass that was both said and tapped
@@ -146,6 +147,7 @@ class Memory(InPlay):
     deals: int = 0
     game_before: Result | None = None
     evening: Evening = field(default_factory=Evening)
+    match_after: str = ""  # the id of the game that ended the last match
     setup: Setup | None = None
     is_resting: bool = False
     active_at: float = 0.0  # the latest word that counted

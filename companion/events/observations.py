@@ -134,6 +134,11 @@ class TurnIs:
 
 
 @dataclass(frozen=True)
+class Reversed:
+    """Play goes the other way."""
+
+
+@dataclass(frozen=True)
 class CountIs:
     player: int
     count: int | None  # None: some, but not how many
@@ -173,6 +178,7 @@ Observation = (
     | TopIs
     | SuitIs
     | TurnIs
+    | Reversed
     | CountIs
     | WinnerIs
     | Left

@@ -1,9 +1,27 @@
 """The likeliest state of one game. Players are numbered from 1."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from companion.rules.cards import DECK, Card, Suit
+from companion.rules.game import LEFT, next_player
+from companion.rules.house import HouseRules
 from companion.rules.legality import Lead
+
+
+class Effects(NamedTuple):
+    """Of the special cards, on the turn in hand."""
+
+    direction: int = LEFT
+    owed: int = 0  # cards, by the player to move
+    passed_by: int = 0  # who has just lost the turn, and may yet say "pass"
+    paying: int = 0  # of that player's cards, those that are counted and may yet be said
+
+    def on(self, top: Card, rules: HouseRules) -> "Effects":
+        return self if top.rank is rules.draw_two else self._replace(owed=0)
+
+
+NO_EFFECTS = Effects()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +44,7 @@ class Position:
     stopped: bool = False  # by the table, before it was played out
     turn_is_sure: bool = True
     winner_is_sure: bool = True  # of whoever is first in `out`
+    effects: Effects = NO_EFFECTS
 
     @property
     def top(self) -> Card:
@@ -33,7 +52,18 @@ class Position:
 
     @property
     def lead(self) -> Lead:
-        return Lead(self.suit, self.top.rank, self.turn in self.waiting)
+        return Lead(self.suit, self.top.rank, self.turn in self.waiting, self.effects.owed)
+
+    @property
+    def follower(self) -> int:
+        """Whose turn it is if this one ends with no special card."""
+        gone = self.out + self.left
+        return next_player(self.turn, len(self.hands), gone, self.effects.direction)
+
+    @property
+    def may_move(self) -> tuple[int, ...]:
+        """What is owed may be drawn in silence."""
+        return (self.turn, self.follower) if self.effects.owed else (self.turn,)
 
     @property
     def wants_suit(self) -> bool:

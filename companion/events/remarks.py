@@ -21,7 +21,7 @@ class Fixed(Remark, Enum):
     PLAYERS_OUT_OF_RANGE = auto()
     CARDS_OUT_OF_RANGE = auto()
     NUMBER_OUT_OF_RANGE = auto()
-    RULES_BETWEEN_GAMES = auto()
+    FROM_THE_NEXT_GAME = auto()
     NO_GAME = auto()
     NO_FIRST_ROUND_TWIST = auto()
     ONE_CARD_AT_A_TIME = auto()
@@ -248,6 +248,47 @@ class Offer(Remark):
 class LaidSoFar(Remark):
     suit: Suit
     count: int
+
+
+@dataclass(frozen=True)
+class DrawTwo(Remark):
+    player: int | None  # None while the turn is unsure
+    cards: int
+
+
+@dataclass(frozen=True)
+class Skips(Remark):
+    players: tuple[int, ...]  # empty while the turn is unsure
+    count: int
+
+
+@dataclass(frozen=True)
+class Reverses(Remark):
+    player: int | None  # whose turn it is, if that is sure
+    times: int
+
+
+@dataclass(frozen=True)
+class MustDraw(Remark):
+    cards: int
+    rank: Rank | None  # that may be laid instead
+
+
+@dataclass(frozen=True)
+class RankHasAJob(Remark):
+    rank: Rank
+    job: str | None  # None for the eight
+
+
+@dataclass(frozen=True)
+class OpensTheGame(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
+class MatchStands(Remark):
+    rows: tuple[TallyRow, ...]
+    wins: int  # that it takes
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from companion.events.meanings import Asked
 from companion.rules.cards import Card, Suit
+from companion.rules.game import LEFT
 from companion.rules.house import HouseRules
 
 
@@ -59,8 +60,12 @@ class TableState:
     owed: tuple[
         int, ...
     ] = ()  # a seat for each card of an outright penalty that is yet to be drawn
+    direction: int = LEFT
+    to_draw: int = 0  # by the player to move, for the draw-twos
+    next_rules: HouseRules | None = None  # if the table has changed them in mid-game
     # The rest is filled in when the game is over.
     olsen: int | None = None
     hands_by_move: tuple[tuple[int, ...], ...] = ()
     tally: tuple[TallyRow, ...] = ()  # of every saved game
     evening: tuple[TallyRow, ...] = ()
+    match: tuple[TallyRow, ...] = ()

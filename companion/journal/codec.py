@@ -17,6 +17,7 @@ from companion.base.span import Span
 from companion.events.meanings import Meaning
 from companion.events.moves import Drawing, Laying
 from companion.events.observations import Observation
+from companion.events.position import Effects
 from companion.rules.cards import Card, Rank, Suit
 
 # What reading JSON of the wrong shape can raise.
@@ -129,6 +130,7 @@ def _card(text: str) -> Card:
 _SIMPLE: dict[Any, _Reader] = {
     Card: _card,
     Span: lambda pair: Span(*map(_number, pair)),
+    Effects: lambda numbers: Effects(*_tuple((int, ...), numbers)),
     float: _number,
     NoneType: partial(_exactly, NoneType),
 }

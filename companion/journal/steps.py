@@ -38,6 +38,9 @@ def read_position(entry: Entry) -> Position:
     gone = position.out + position.left
     if len(position.hands) not in PLAYER_COUNTS or len(set(gone)) < len(gone) or not position.pile:
         raise ValueError("not a possible game")
+    direction, owed, passed_by, _ = position.effects
+    if abs(direction) != 1 or not 0 <= owed < 1000 or passed_by not in (0, *position.seats):
+        raise ValueError("not a possible turn")
     _check_the_seats(entry, position)
     return replace(position, hands=tuple(min(max(n, 0), LARGEST_HAND) for n in position.hands))
 

@@ -3,18 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.events import meanings as m
+from companion.events.public import RobotLevel
 from companion.language.automaton import PHRASE, Tag, Tags
 from companion.rules.cards import Card, Rank, Suit
+from companion.rules.house import JOBS, NO_LIMIT, NO_RANK
 
 Slots = dict[str, str]
 
-_RANK_SLOTS = ("rank", "ranks", "numeral", "noun", "definite", "eight")
+_RANK_SLOTS = ("rank", "ranks", "numeral", "noun", "definite", "eight", "all")
+# For a job that is asked for with no rank. The confirmation says which it got.
+_USUAL_RANKS = {"draw_two": Rank.TWO, "skip": Rank.QUEEN, "reverse": Rank.ACE}
 
 
 def meanings_in(tags: Tags, names: Sequence[str]) -> tuple[m.Meaning, ...]:
     phrases = list(_phrases(tags))
     meanings: list[m.Meaning] = []
+    with_or_without: list[Tag] = []
     for phrase, filled in phrases:
+        if phrase.startswith("rule-with-"):  # "uten trekk to og stå over" is without both
+            filled = with_or_without = filled or with_or_without
         for meaning in _meanings(phrase, filled, names):
             if meanings[-1:] == [meaning] == [m.Call("olsen")]:
                 meanings[-1] = m.Call("olsen", twice=True)
@@ -68,6 +75,8 @@ def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[
     match phrase:
         case "lay-suits":
             return [m.Lay(Card(suit, _rank(slots))) for suit in suits]
+        case "rule-no-jobs":
+            return [m.SetRule(job, NO_RANK) for job in JOBS]
         case "meant":
             return [m.Plain.NO, m.Lay(_card(slots))]
         case "out-with":
@@ -109,6 +118,10 @@ def _number(slots: Slots) -> int:
 
 def _allowed(slots: Slots) -> bool:
     return (slots.get("allowed", slots.get("with", "true")) == "true") != ("not" in slots)
+
+
+def _job(job: str, slots: Slots) -> m.SetRule:
+    return m.SetRule(job, _USUAL_RANKS[job].value if _allowed(slots) else NO_RANK)
 
 
 # A phrase that is not listed here means the Plain meaning of the same name.
@@ -159,6 +172,23 @@ _MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
     "rule-out-on-eight": lambda s: m.SetRule("out_on_eight", _allowed(s)),
     "rule-first-out": lambda s: m.SetRule("ends", "first-out"),
     "rule-last-player": lambda s: m.SetRule("ends", "last-player"),
+    "rule-until-playable": lambda s: m.SetRule("draw_limit", NO_LIMIT),
+    "rule-draw-two": lambda s: m.SetRule("draw_two", _rank(s).value),
+    "rule-skip": lambda s: m.SetRule("skip", _rank(s).value),
+    "rule-reverse": lambda s: m.SetRule("reverse", _rank(s).value),
+    "rule-with-draw-two": lambda s: _job("draw_two", s),
+    "rule-with-skip": lambda s: _job("skip", s),
+    "rule-with-reverse": lambda s: _job("reverse", s),
+    "rule-same-starts": lambda s: m.SetRule("starts", "same"),
+    "rule-next-starts": lambda s: m.SetRule("starts", "next"),
+    "rule-winner-starts": lambda s: m.SetRule("starts", "winner"),
+    "rule-olsen-starts": lambda s: m.SetRule("starts", "olsen"),
+    "rule-match": lambda s: m.SetRule("match", _number(s)),
+    "rule-best-of": lambda s: m.SetRule("match", _number(s) // 2 + 1),
+    "rule-no-match": lambda s: m.SetRule("match", 0),
+    "robot-plays": lambda s: m.SetRobot(RobotLevel(s["level"]) if "level" in s else None),
+    "robot-leaves": lambda s: m.SetRobot(RobotLevel.NONE),
+    "alone-here": lambda s: m.Plain.ALONE,
     "rule-coach": lambda s: m.SetRule("coach", _allowed(s)),
     "bare-suit": lambda s: m.BareSuit(Suit(s["suit"])),
     "bare-rank": lambda s: m.BareRank(_rank(s)),

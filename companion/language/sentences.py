@@ -8,7 +8,7 @@ from companion.events.remarks import Fixed
 from companion.events.state import TallyRow
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import PLAYER_COUNTS
-from companion.rules.house import HouseRules, RuleValue
+from companion.rules.house import JOBS, NO_LIMIT, NO_RANK, HouseRules, RuleValue
 
 _FIXED = {
     Fixed.READY: "Klar.",
@@ -20,7 +20,7 @@ _FIXED = {
     Fixed.PLAYERS_OUT_OF_RANGE: "Dere kan være fra to til seks spillere.",
     Fixed.CARDS_OUT_OF_RANGE: "Dere kan ha fra fem til åtte kort hver.",
     Fixed.NUMBER_OUT_OF_RANGE: "Det går ikke an.",
-    Fixed.RULES_BETWEEN_GAMES: "Reglene kan dere endre når spillet er slutt.",
+    Fixed.FROM_THE_NEXT_GAME: "Dette gjelder fra neste spill.",
     Fixed.NO_GAME: "Vi spiller ikke nå.",
     Fixed.NO_FIRST_ROUND_TWIST: "Du kan ikke vri med åtter i første runde.",
     Fixed.ONE_CARD_AT_A_TIME: "Du kan bare legge ett kort om gangen.",
@@ -88,6 +88,20 @@ _RULES: dict[tuple[str, RuleValue], str] = {
     ("ends", "first-out"): "Spillet er slutt når den første er ferdig.",
     ("coach", True): "Du kan spørre meg hvor mange av en farge som er lagt.",
     ("coach", False): "Dere må selv huske hva som er lagt.",
+    ("draw_limit", NO_LIMIT): "Du må trekke til du kan legge.",
+    ("draw_two", NO_RANK): "Vi spiller uten trekk to.",
+    ("skip", NO_RANK): "Vi spiller uten stå over.",
+    ("reverse", NO_RANK): "Ingen kort snur retningen.",
+    ("starts", "same"): "Den samme begynner hver gang.",
+    ("starts", "next"): "Dere bytter på å begynne.",
+    ("starts", "winner"): "Vinneren begynner neste spill.",
+    ("starts", "olsen"): "Den som blir Olsen, begynner neste spill.",
+    ("match", 0): "Vi spiller uten kamp.",
+}
+_JOBS = {
+    "draw_two": "betyr trekk to for nestemann",
+    "skip": "betyr at nestemann må stå over",
+    "reverse": "snur retningen",
 }
 _NUMBERS = "null en to tre fire fem seks sju åtte ni ti elleve tolv tretten".split()
 _PLURALS = {Rank.JACK: "knekter", Rank.QUEEN: "damer", Rank.KING: "konger", Rank.ACE: "ess"}
@@ -98,6 +112,7 @@ def sentence(remark: Remark, names: Sequence[str]) -> str:
         return _FIXED[remark]
     return _capital(
         _about_cards(remark)
+        or _about_house_rules(remark, names)
         or _about_a_knock(remark, names)
         or _about_players(remark, names)
         or _about_the_game(remark, names)
@@ -123,6 +138,9 @@ def common_sentences(names: Sequence[str], rules: HouseRules | None = None) -> l
         Fixed.WHICH_SUIT,
         r.DrawLimit(rules.draw_limit),
         *map(r.MustFollow, Suit),
+        *(r.DrawTwo(seat, cards) for cards in (2, 4) for seat in seats if rules.draw_two),
+        *(r.Skips((seat,), 1) for seat in seats if rules.skip),
+        *(r.Reverses(seat, 1) for seat in seats if rules.reverse),
         *(about(seat) for about in (r.WentOut, r.AskIfOut, r.Turn) for seat in seats),
         *(r.DidForget(r.Named(seat), call) for seat in seats),
         *(r.DidCall(seat, call) for seat in seats),
@@ -175,6 +193,34 @@ def _about_cards(remark: Remark) -> str | None:
             return f"Det er ikke lagt noen {suit}."
         case r.LaidSoFar(suit, count):
             return f"Det er lagt {'én' if count == 1 else number(count)} {suit}."
+    return None
+
+
+def _about_house_rules(remark: Remark, names: Sequence[str]) -> str | None:
+    match remark:
+        case r.DrawTwo(int(player), cards):
+            return f"{_player(player, names)}, trekk {number(cards)}!"
+        case r.DrawTwo(None, cards):
+            return f"Nestemann må trekke {number(cards)}!"
+        case r.Skips((), count):
+            return "Nestemann står over." if count == 1 else f"De {number(count)} neste står over."
+        case r.Skips(players):
+            return f"{_listed([_player(seat, names) for seat in players])} står over."
+        case r.Reverses(player, times):
+            turn = f" Din tur, {_player(player, names)}." if player else ""
+            return ("Nå snur det!" if times % 2 else "Det snur, og snur tilbake!") + turn
+        case r.MustDraw(cards, rank):
+            return f"Du må trekke {number(cards)}, eller legge {card(Card(None, rank))}."
+        case r.RankHasAJob(_, None):
+            return "Det går ikke, for åtteren brukes til å vri. Velg et annet kort."
+        case r.RankHasAJob(rank, str(job)):
+            return f"Det går ikke, for {card(Card(None, rank))} {_JOBS[job]}. Velg et annet kort."
+        case r.OpensTheGame(player):
+            return f"{_player(player, names)} begynner."
+        case r.MatchStands(rows, wins) if rows and rows[0].wins >= wins:
+            return f"{_of_row(rows[0])} har {_wins(rows[0].wins)}, og vinner hele kampen!"
+        case r.MatchStands(rows, wins):
+            return f"{_lead(rows)} Vi spiller først til {number(wins)}."
     return None
 
 
@@ -310,11 +356,15 @@ def _goodbye(rows: Sequence[TallyRow]) -> str:
 
 
 def _rule(name: str, value: RuleValue) -> str:
+    if (name, value) in _RULES:
+        return _RULES[name, value]
+    if name in JOBS:
+        return _capital(f"{card(Card(None, Rank(str(value))))} {_JOBS[name]}.")
+    if name == "match":
+        return f"Den første med {_wins(int(value))} vinner kampen."
     if name == "draw_limit":
         return f"Du kan trekke opptil {_cards(int(value))}, og så sier du pass."
-    if name == "knock_penalty":
-        return f"Glemmer du å si fra, og noen banker, må du trekke {_cards(int(value))}."
-    return _RULES[name, value]
+    return f"Glemmer du å si fra, og noen banker, må du trekke {_cards(int(value))}."
 
 
 def _explained(rules: HouseRules) -> str:
@@ -329,9 +379,12 @@ def _explained(rules: HouseRules) -> str:
         "En åtter passer på alt, og da velger du farge.",
         said["first_round_eights"],
         "" if rules.out_on_eight else said["out_on_eight"],
+        *(said[job] for job in JOBS if getattr(rules, job)),
         said["call"],
         "" if rules.call == "none" else said["knock_penalty"],
         said["ends"],
+        "" if rules.starts == "same" else said["starts"],
+        said["match"] if rules.match else "",
     ]
     return " ".join(filter(None, parts))
 

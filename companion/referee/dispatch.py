@@ -23,6 +23,7 @@ from companion.referee import (
     repairs,
     rest,
     setup,
+    special_cards,
 )
 from companion.referee.announcements import Correction, Knocking, Move
 from companion.referee.state import State
@@ -78,6 +79,7 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((Correction,), Stage.GAME, repairs.correct),
     ((m.SetTop,), Stage.PLAY, repairs.set_top),
     ((m.SetSuit,), Stage.PLAY, repairs.set_suit),
+    ((Plain.OTHER_WAY,), Stage.PLAY, special_cards.other_way),
     ((m.SetTurn, m.Starts), Stage.PLAY, repairs.set_turn),
     ((m.SetCount, m.IsOut, m.NotOut), Stage.GAME, repairs.set_count),
     ((m.Won,), Stage.AWAKE, repairs.set_winner),
@@ -93,8 +95,7 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((m.UnusableName,), Stage.BETWEEN, _tell(r.Fixed.UNUSABLE_NAME)),
     ((m.Leaves,), Stage.BETWEEN, setup.leave),
     ((m.SetNames,), Stage.ANY, setup.set_names),
-    ((m.SetRule,), Stage.BETWEEN, preferences.set_rule),
-    ((m.SetRule,), Stage.PLAY, _tell(r.Fixed.RULES_BETWEEN_GAMES)),
+    ((m.SetRule,), Stage.AWAKE, preferences.set_rule),
     # Starting, resting and ending
     ((Plain.NEW_GAME, Plain.END_GAME), Stage.ANY, endings.leave_the_game),
     ((Plain.AGAIN,), Stage.ANY, endings.again),

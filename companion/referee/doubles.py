@@ -47,7 +47,10 @@ def same_draw(state: State, drawing: Drawing, spoken: Spoken) -> State | None:
     """Each draw or pass is the double of one other at most."""
     link = state.history.last_major
     seen = link.observation
-    if not isinstance(seen, o.Drew) or Drawing(seen.count, seen.passes) != drawing:
+    was_owed = link.before and link.before.position.effects.owed  # said in any words
+    if not isinstance(seen, o.Drew) or not (
+        was_owed or Drawing(seen.count, seen.passes) == drawing
+    ):
         return None
     apart = max(spoken.at.start - link.at.end, link.at.start - spoken.at.end)
     is_free = link.evidence.source is not spoken.source and link.at.start != state.paired_at

@@ -7,13 +7,14 @@ from math import inf
 from companion.belief.history import History
 from companion.belief.voices import Voices
 from companion.events import observations as o
+from companion.events import remarks as r
 from companion.events.inputs import Voice
 from companion.events.memory import Evening, Game, InPlay
 from companion.events.moves import Spoken
 from companion.events.observations import Evidence
 from companion.events.results import Result, person, tally, with_result
 from companion.events.state import TallyRow
-from companion.referee import thresholds
+from companion.referee import series, thresholds
 from companion.referee.state import State
 
 
@@ -63,6 +64,8 @@ def played(state: State) -> State:
 def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken) -> State:
     """`samples` are the voices of the roll call, by seat."""
     names, voices = state.chosen.names[: dealt.players], Voices.unknown(dealt.players)
+    by_rule = None if dealt.starter else series.starter(state, names, dealt.players)
+    state, dealt = series.before_the_deal(state), replace(dealt, starter=dealt.starter or by_rule)
     if state.steps and state.evening.goes_on:
         dealt = replace(dealt, habits=state.belief.habits)
         voices = state.belief.voices.reseated(_old_seats(state, names, dealt.players))
@@ -70,7 +73,7 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
         voices = voices.introduced(seat, voice)
     game = Game(f"{state.run}-{state.deals + 1}", names, state.chosen.rules)
     evidence = Evidence(dealt, source=spoken.source, utterance=spoken.utterance)
-    return replace(
+    state = replace(
         replace(state, **vars(InPlay(game))),
         steps=History.dealt(evidence, spoken.at, state.chosen.rules, voices),
         results=_results(state),
@@ -79,6 +82,7 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
         deals=state.deals + 1,
         setup=None,
     )
+    return state.tell(r.OpensTheGame(by_rule)) if by_rule else state
 
 
 def _results(state: State) -> tuple[Result, ...]:

@@ -13,7 +13,7 @@ from companion.events.meanings import Plain
 from companion.events.moves import Spoken
 from companion.events.observations import Evidence
 from companion.events.questions import Question, Topic
-from companion.referee import disputes, evening, questions, thresholds
+from companion.referee import disputes, evening, questions, series, thresholds
 from companion.referee.state import State
 from companion.rules.cards import Rank
 from companion.rules.game import next_player
@@ -29,7 +29,9 @@ def tell_the_news(state: State) -> State:
     position, variant = state.position, len(state.results)
     if position.over:
         state = state.tell(r.GameOver(position.out, position.olsen, variant))
-        if position.out and evening.earlier_tonight(state):
+        if position.out and (wins := state.rules.match):
+            state = state.tell(r.MatchStands(series.standing(state), wins))
+        elif position.out and evening.earlier_tonight(state):
             state = state.chat(r.Leader(evening.tonight(state)))
     else:
         untold = (p for p in position.out if p not in state.told)
@@ -180,7 +182,8 @@ def _as_before(history: History, player: int) -> list[o.Observation]:
         had_the_turn = last_in.position.turn == player
     else:
         others = tuple(p for p in position.out + position.left if p != player)
-        after = position.mover and next_player(position.mover, len(position.hands), others)
+        players, direction = len(position.hands), position.effects.direction
+        after = position.mover and next_player(position.mover, players, others, direction)
         had_the_turn = after == player and not position.drawn
     return facts + [o.TurnIs(player)] * had_the_turn
 

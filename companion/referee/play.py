@@ -12,7 +12,7 @@ from companion.events.inputs import Unclear
 from companion.events.moves import Drawing, Held, Laying, Spoken
 from companion.events.observations import Evidence, Fate
 from companion.events.questions import Question, Topic
-from companion.referee import calls, disputes, doubles, finish, questions, thresholds
+from companion.referee import calls, disputes, doubles, finish, questions, special_cards, thresholds
 from companion.referee.announcements import moves_of
 from companion.referee.state import State
 from companion.rules import legality
@@ -44,7 +44,8 @@ def take(state: State, held: Held) -> State:
 
 def one_more(state: State, draw: m.Draw, spoken: Spoken) -> State | None:
     """ "Ett til"."""
-    return move(state, Drawing(draw.count), spoken) if state.position.drawn else None
+    is_drawing = state.position.drawn or state.position.effects.paying
+    return move(state, Drawing(draw.count), spoken) if is_drawing else None
 
 
 def bare_suit(state: State, bare: m.BareSuit, spoken: Spoken) -> State | None:
@@ -138,8 +139,10 @@ def in_full(state: State, laying: Laying) -> Laying:
 
 def fits(state: State, laying: Laying, on: Laying | None = None) -> bool:
     """On the top card, or on a laying that has not been accepted."""
-    lead = _lead_after(state, on) if on else state.position.lead
-    return not laying.cards or not legality.lay_foul(lead, state.rules, laying.cards, laying.twist)
+    if not laying.cards:
+        return True
+    lead = _lead_after(state, on) if on else _lead_for(state, laying)
+    return not legality.lay_foul(lead, state.rules, laying.cards, laying.twist)
 
 
 def names_the_top(state: State, laying: Laying) -> bool:
@@ -166,7 +169,7 @@ def _is_a_move_among_words(state: State, laying: Laying, spoken: Spoken) -> bool
     if names_the_top(state, laying):
         return bool(laying.calls or laying.twist or laying.out)
     is_new = laying.cards[0].suit is None or laying.cards[0] not in position.pile
-    return is_new and speaker in (None, position.turn) and fits(state, laying)
+    return is_new and speaker in (None, *position.may_move) and fits(state, laying)
 
 
 def _lay(state: State, laying: Laying, spoken: Spoken) -> State:
@@ -207,7 +210,7 @@ def _lay_to_add_to(state: State, laying: Laying, spoken: Spoken) -> History | No
 
 def _judge(state: State, laying: Laying, spoken: Spoken, was_accepted: bool = False) -> State:
     state, laying = calls.with_the_call_before(state, laying, spoken)
-    foul, held = _foul(state, laying), held_laying(state)
+    foul, held = _foul(state, laying, spoken), held_laying(state)
     if foul is None or (was_accepted and foul in _EXCUSABLE):
         return _accept(state, laying, spoken, Fate.INSISTED if foul else Fate.UNOPPOSED)
     if _is_second_try(state, spoken):
@@ -221,8 +224,9 @@ def _judge(state: State, laying: Laying, spoken: Spoken, was_accepted: bool = Fa
 
 
 def _draw(state: State, drawing: Drawing, spoken: Spoken) -> State:
+    effects = state.position.effects
     foul = legality.draw_foul(state.position.drawn, state.rules, drawing.count)
-    if foul is None:
+    if foul is None or effects.owed or drawing.count <= effects.paying:
         return _accept(state, drawing, spoken, Fate.UNOPPOSED)
     if _is_excused(state, drawing, spoken, foul):
         return _accept(state, drawing, spoken, Fate.EXCUSED)
@@ -272,19 +276,20 @@ def _add_to_the_top(state: State, laying: Laying, spoken: Spoken) -> State:
     return finish.claim(state, spoken) if laying.out else state
 
 
-def _foul(state: State, laying: Laying) -> Foul | None:
+def _foul(state: State, laying: Laying, spoken: Spoken) -> Foul | None:
     position, rules = state.position, state.rules
-    foul = legality.lay_foul(position.lead, rules, laying.cards, laying.twist)
+    is_theirs = special_cards.is_by_who_owes(state, spoken)
+    lead = position.lead if is_theirs else _lead_for(state, laying)
+    foul = legality.lay_foul(lead, rules, laying.cards, laying.twist)
     if foul or rules.out_on_eight or not laying.is_eight:
         return foul
-    count = position.hands[position.turn - 1]
+    player = position.may_move[-1]
+    count = position.hands[player - 1]
     if state.belief.is_counted:
         return Foul.OUT_ON_EIGHT if count <= len(laying.cards) else None
     # A last card that was never called for passes: objecting would tell on its holder.
     is_counted_out = 1 < count <= len(laying.cards) and state.belief.seems_careful
-    empties = (position.turn in position.called or is_counted_out) and not calls.is_in(
-        state, laying
-    )
+    empties = (player in position.called or is_counted_out) and not calls.is_in(state, laying)
     return Foul.OUT_ON_EIGHT if laying.out or empties else None
 
 
@@ -306,7 +311,7 @@ def _is_excused(state: State, move: Laying | Drawing, spoken: Spoken, foul: Foul
         return False
     seat = belief.seat_of(spoken.voice)
     is_its_own_mover = seat == position.mover and len(position.active) > 2
-    if seat not in (None, position.turn) and not is_its_own_mover and not state.held:
+    if seat not in (None, *position.may_move) and not is_its_own_mover and not state.held:
         return True
     if not _may_have_missed_something(state, spoken, seat):
         return False
@@ -327,7 +332,7 @@ def _may_have_missed_something(state: State, spoken: Spoken, seat: int | None) -
     if not (spoken.voice and belief.knows_voices):
         return False
     as_shown = belief.chances.of(lambda a: a.top.card == position.top and not a.unheard)
-    return seat != position.turn or as_shown < thresholds.SURE
+    return seat not in position.may_move or as_shown < thresholds.SURE
 
 
 def _object(state: State, move: Laying | Drawing, spoken: Spoken, foul: Foul) -> State:
@@ -387,10 +392,11 @@ def _evidence(state: State, move: Laying | Drawing, spoken: Spoken, fate: Fate) 
     if isinstance(move, Drawing):
         seen = o.Drew(move.count, move.passes, fate)
     else:
+        lead = _lead_for(state, move)
         seen = o.Laid(
             move.cards,
-            legality.suit_after(position.lead, rules, move.cards, move.twist),
-            legality.twists(position.lead, rules, move.cards, move.twist),
+            legality.suit_after(lead, rules, move.cards, move.twist),
+            legality.twists(lead, rules, move.cards, move.twist),
             calls.is_in(state, move) and not move.out,
             fate,
             spoken.rivals if len(move.cards) == 1 else (),
@@ -399,6 +405,14 @@ def _evidence(state: State, move: Laying | Drawing, spoken: Spoken, fate: Fate) 
     if spoken.source.is_exact:
         seat = seat or position.turn  # as the page showed it
     return Evidence(seen, spoken.voice, (), spoken.source, seat, spoken.utterance)
+
+
+def _lead_for(state: State, laying: Laying) -> Lead:
+    """A card that does not answer a draw-two is the next player's, after a silent draw."""
+    position = state.position
+    if not position.effects.owed or laying.cards[0].rank is state.rules.draw_two:
+        return position.lead
+    return Lead(position.suit, position.top.rank, position.follower in position.waiting)
 
 
 def _lead_after(state: State, laying: Laying) -> Lead:

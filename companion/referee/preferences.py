@@ -14,6 +14,7 @@ from companion.events.moves import Spoken
 from companion.events.state import Preferences, Talk
 from companion.referee.state import State
 from companion.rules.game import PLAYER_COUNTS
+from companion.rules.house import JOBS, NO_RANK, RankTaken
 
 _VOLUMES = range(1, 11)
 _TALK = {
@@ -25,9 +26,13 @@ OF_THE_BOX = ("volume", "talk", "say_turns")  # the rest are of the next game
 
 
 def restored(state: State, overrides: Iterable[Override], keeps_all: bool = True) -> State:
-    state = replace(state, overrides=(), chosen=state.settings)
+    overrides, settings = tuple(overrides), state.settings
+    # A rank that the table took from its job in the settings may have been given another.
+    moved = (one for one in overrides if one.name in JOBS and _holds(state, one, keeps_all))
+    rules = settings.rules.with_rules({one.name: NO_RANK for one in moved})
+    state = replace(state, overrides=(), chosen=replace(settings, rules=rules))
     for one in overrides:
-        holds = keeps_all or _stands_instead_of(state, one.name) == one.instead_of
+        holds = _holds(state, one, keeps_all)
         if holds and (chosen := _with_value(state.chosen, one.name, one.value)):
             state = replace(state, overrides=(*state.overrides, one), chosen=chosen)
     return state
@@ -50,10 +55,18 @@ def with_seating(state: State, names: tuple[str, ...]) -> State:
 
 
 def set_rule(state: State, rule: m.SetRule, _: Spoken) -> State:
-    is_a_rule = rule.name in state.chosen.rules.as_dict()
-    if not is_a_rule or not (after := _choose(state, rule.name, rule.value)):
+    """A game keeps the rules that it was dealt with."""
+    try:
+        rules = state.chosen.rules.with_rule(rule.name, rule.value)
+    except RankTaken as taken:
+        return state.tell(r.RankHasAJob(taken.rank, taken.job))
+    except ValueError:
         return state.tell(r.Fixed.NUMBER_OUT_OF_RANGE)
-    return after.tick().chat(r.RuleIs(rule.name, after.chosen.rules.as_dict()[rule.name]))
+    value = rules.as_dict()[rule.name]
+    state = (_choose(state, rule.name, value) or state).tick()
+    if state.in_mid_game and value != state.rules.as_dict()[rule.name]:
+        return state.tell(r.Fixed.FROM_THE_NEXT_GAME, r.RuleIs(rule.name, value))
+    return state.chat(r.RuleIs(rule.name, value))
 
 
 def set_volume(state: State, move: m.SetVolume, _: Spoken) -> State:
@@ -89,6 +102,10 @@ def _choose(state: State, name: str, value: PreferenceValue) -> State | None:
     new = Override(name, _values(chosen)[name], next(earlier, _stands_instead_of(state, name)))
     others = tuple(one for one in state.overrides if one.name != name)
     return replace(state, chosen=chosen, overrides=others + (new,) * (new.value != new.instead_of))
+
+
+def _holds(state: State, override: Override, keeps_all: bool) -> bool:
+    return keeps_all or _stands_instead_of(state, override.name) == override.instead_of
 
 
 def _stands_instead_of(state: State, name: str) -> PreferenceValue:

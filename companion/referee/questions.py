@@ -112,6 +112,8 @@ def _reason(state: State, move: Laying | Drawing, foul: Foul) -> Remark:
     position = state.position
     if isinstance(move, Drawing):
         return r.DrawLimit(state.rules.draw_limit)
+    if foul is Foul.OWES_CARDS:
+        return r.MustDraw(position.effects.owed, state.rules.draw_two)
     if foul is not Foul.MISFIT:
         return _REASONS[foul]
     if position.twisted and position.suit:

@@ -1,6 +1,6 @@
 """What follows from any change of the game, whatever made it."""
 
-from companion.referee import commentary, evening, finish, lulls
+from companion.referee import commentary, evening, finish, lulls, special_cards
 from companion.referee.state import State
 
 
@@ -9,4 +9,6 @@ def review(before: State, state: State) -> State:
         return state
     was = before.steps if before.game.id == state.game.id else None
     state = commentary.review(was, evening.played(state))
-    return lulls.review(was, finish.review(was, state)) if was else state
+    if was is None:
+        return state
+    return lulls.review(was, finish.review(was, special_cards.review(was, state)))

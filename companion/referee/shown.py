@@ -8,7 +8,7 @@ from companion.events.actions import Remark, Verdict
 from companion.events.meanings import Asked
 from companion.events.questions import Topic
 from companion.events.state import Phase, TableState
-from companion.referee import evening, questions
+from companion.referee import evening, questions, series
 from companion.referee.state import State
 
 _CHANGE_NO_HAND = (o.SuitIs, o.TopIs, o.Stopped)
@@ -47,6 +47,9 @@ def table_state(state: State) -> TableState:
         cards_each=state.cards,
         last_mover=p.mover,
         owed=state.knock.owed if state.knock.verdict is Verdict.PENALTY else (),
+        direction=p.effects.direction,
+        to_draw=0 if p.over else p.effects.owed,
+        next_rules=None if p.over or chosen.rules == state.rules else chosen.rules,
     )
     if not p.over:
         return table
@@ -56,6 +59,7 @@ def table_state(state: State) -> TableState:
         if link is history or not (link.step.minor or isinstance(link.observation, _CHANGE_NO_HAND))
     )
     ever, tonight = evening.ever(state), evening.tonight(state)
+    table = replace(table, match=series.standing(state) if chosen.rules.match else ())
     return replace(table, olsen=p.olsen, hands_by_move=hands_by_move, tally=ever, evening=tonight)
 
 

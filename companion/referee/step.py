@@ -31,6 +31,7 @@ from companion.referee import (
     questions,
     rest,
     setup,
+    special_cards,
     utterances,
 )
 from companion.referee.announcements import Knocking
@@ -42,6 +43,7 @@ from companion.referee.state import State
 _TIMERS: tuple[tuple[Callable[[State], float], Callable[[State], State]], ...] = (
     (finish.due, finish.tell_the_news),
     (questions.due, questions.on_time),
+    (special_cards.due, special_cards.say_the_meaning),
     (commentary.due, commentary.comment),
     (knock.due, knock.rule),
     (lulls.due, lulls.on_time),

@@ -22,6 +22,11 @@ def choose(level: RobotLevel, hand: Sequence[Card], public: Public, seed: str) -
     stock = LARGEST_HAND - len(hand)
     moves = legal_moves(hand, public.lead, public.rules, public.drawn, stock, discards=0)
     lays = [move for move in moves if move.cards]
+    # A skip for which nobody is left is wasted, and tables differ on whose turn it leaves.
+    wasted = [
+        m for m in lays if m.cards[0].rank is public.rules.skip and m.cards[len(public.rivals) :]
+    ]
+    lays = [move for move in lays if move not in wasted or len(move.cards) == len(hand)]
     dice = _dice(public, seed)
     if level is RobotLevel.EASY:
         lays = [move for move in lays if len(move.cards) == 1]

@@ -39,7 +39,7 @@ class Outlook:
     def _gain(self, rank: Rank | None, count: int) -> float:
         """In turns that the rivals lose."""
         if rank is self._rules.skip:
-            return count % (self._rivals + 1) / self._rivals
+            return min(count / self._rivals, 1)
         return _DRAW_TWO_GAINS * count / self._rivals if rank is self._rules.draw_two else 0
 
     def _turns_by_suit(self, kept: int, horizon: int) -> list[float]:

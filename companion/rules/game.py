@@ -32,13 +32,15 @@ def next_player(player: int, players: int, gone: Collection[int], direction: int
 def turn_after(
     turn: Turn, laid: Sequence[Card], players: int, gone: Collection[int], rules: HouseRules
 ) -> Turn:
-    """With nothing `laid`, the player passed or drew what was owed. Each special card counts."""
+    """With nothing `laid`, the player passed or drew what was owed. Each special card counts,
+    but nobody skips themself."""
     job = rules.job_of(laid[-1].rank) if laid else None
     direction, skipped = turn.direction, []
     if job == "reverse" and players > 2:
         direction *= (-1) ** len(laid)
     player = next_player(turn.player, players, gone, direction)
-    for _ in laid if job == "skip" else ():
+    others = sum(seat not in gone and seat != turn.player for seat in range(1, players + 1))
+    for _ in laid[:others] if job == "skip" else ():
         skipped.append(player)
         player = next_player(player, players, gone, direction)
     owed = turn.owed + 2 * len(laid) if job == "draw_two" else 0

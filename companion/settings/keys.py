@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
 from companion.events.state import Talk
 from companion.language.names import checked_names
-from companion.rules.house import CHOICES, RuleValue
+from companion.rules.house import CHOICES, JOBS, NO_LIMIT, RankTaken, choice_of
 
 VERSION = 1
 MOST_NAMES = 6
@@ -108,7 +108,33 @@ def _version(value: object) -> int:
     return VERSION
 
 
-def _rule(choices: Sequence[RuleValue]) -> Reader:
+def _draw_limit(value: object) -> object:
+    try:
+        return NO_LIMIT if _word(value) == NO_LIMIT else _number(1, 10)(value)
+    except ValueError as error:
+        raise ValueError(f'{error}, or "{NO_LIMIT}"') from None
+
+
+def _choice(name: str, cure: str) -> Reader:
+    def read(value: object) -> object:
+        try:
+            return choice_of(name, value)
+        except RankTaken:
+            raise ValueError(f"the eight has its own job ({cure})") from None
+        except ValueError:
+            raise ValueError(cure) from None
+
+    return read
+
+
+def _rule(name: str) -> Reader:
+    choices = CHOICES[name]
+    if name in JOBS:
+        return _choice(name, 'use "none", or a rank such as 2, "knekt", "dame", "konge" or "ess"')
+    if name == "match":
+        return _choice(name, "use 0 for no match, or a whole number from 2 to 10")
+    if name == "draw_limit":
+        return _draw_limit
     if isinstance(choices[0], bool):
         return _boolean
     if isinstance(choices[0], int):
@@ -124,7 +150,7 @@ SECTIONS: dict[str, dict[str, Reader]] = {
         "talk": _one_of(*Talk),
         "say_turns": _boolean,
     },
-    "rules": {name: _rule(choices) for name, choices in CHOICES.items()},
+    "rules": {name: _rule(name) for name in CHOICES},
     "sound": {"input": _text, "output": _text, "voice": _one_of("auto", "piper", "espeak")},
     "hearing": {
         "second_opinion": _one_of("auto", "on", "off"),

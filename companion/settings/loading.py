@@ -15,7 +15,7 @@ from companion.base.errors import BadInput
 from companion.base.text import decode
 from companion.events.state import Preferences, Talk
 from companion.language.names import unusable
-from companion.rules.house import HouseRules
+from companion.rules.house import JOBS, HouseRules
 from companion.settings.keys import SECTIONS, nearest
 from companion.settings.model import PanelSettings, Settings
 from companion.settings.syntax import Entry, Mistake, entries
@@ -119,6 +119,8 @@ class _Found:
         except ValueError as error:
             shown = json.dumps(entry.value, ensure_ascii=False, default=str)[:80]
             raise ValueError(f"{key} cannot be {shown}; {error}") from None
+        if key in JOBS:
+            HouseRules().with_rules(self.values["rules"]).with_rule(key, value)  # one job a rank
         if self.values[entry.section].setdefault(key, value) != value:
             raise ValueError(f"{key} is also set on line {self.lines[key]}; remove one of them")
         self.lines.setdefault(key, entry.line)
@@ -147,7 +149,7 @@ def _unknown_key(key: str, section: str) -> str:
 
 def _settings(values: dict[str, dict[str, Any]], folder: Path) -> Settings:
     top = {key: value for key, value in values[""].items() if key != "version"}
-    preferences = Preferences(rules=HouseRules(**values["rules"]), **top)
+    preferences = Preferences(rules=HouseRules().with_rules(values["rules"]), **top)
     hearing: dict[str, Any] = {
         key: folder / value if isinstance(value, Path) else value
         for key, value in values["hearing"].items()

@@ -8,6 +8,7 @@ from companion.events.actions import Signal, Understood
 from companion.events.labels import labels
 from companion.events.outputs import Notice, Sentence
 from companion.events.state import Phase, TableState
+from companion.rules.game import LEFT
 from companion.terminal.notes import printable
 
 
@@ -59,8 +60,19 @@ def _fields(notice: Notice) -> dict[str, object] | None:
                 "hands": notice.hands,
                 "out": notice.out,
                 "names": _names_by_seat(notice),
+                **_of_this_table(notice),
             }
     return None
+
+
+def _of_this_table(state: TableState) -> dict[str, object]:
+    """Fields that only some games have."""
+    rules, fields = state.preferences.rules, dict[str, object]()
+    if rules.reverse:
+        fields["direction"] = "left" if state.direction == LEFT else "right"
+    if rules.draw_two:
+        fields["to_draw"] = state.to_draw
+    return fields
 
 
 def _names_by_seat(state: TableState) -> tuple[str, ...]:
@@ -118,4 +130,6 @@ def summary(state: TableState) -> str:
     if state.turn:
         doubt = "" if state.turn_is_sure else "probably "
         parts.append(f"{doubt}{player_name(state, state.turn)} to move")
+    parts += [f"{state.to_draw} to draw"] if state.to_draw else []
+    parts += [] if state.direction == LEFT else ["play goes to the right"]
     return ", ".join(parts)

@@ -13,6 +13,7 @@ from companion.events.inputs import Reading
 from companion.events.outputs import Level, Notice, Sentence
 from companion.events.state import Phase, Preferences, TableState
 from companion.rules.cards import Card
+from companion.rules.game import LEFT
 
 LOG_LENGTH = 16
 SENTENCE_LASTS_SECONDS = 30.0
@@ -97,7 +98,10 @@ class Snapshot:
             "owed": state.owed,
             "can_undo": state.can_undo,
             "names": preferences.names,
+            "direction": "left" if state.direction == LEFT else "right",
+            "to_draw": state.to_draw,
             "rules": preferences.rules.as_dict(),
+            "next_rules": (state.next_rules or preferences.rules).as_dict(),
             "volume": preferences.volume,
         }
 
@@ -261,6 +265,7 @@ def _result(state: TableState) -> dict[str, object] | None:
         "hands_by_move": (*moves[:-1:stride], *moves[-1:]),
         "tally": [asdict(row) for row in state.tally],
         "evening": [asdict(row) for row in state.evening],
+        "match": [asdict(row) for row in state.match],
     }
 
 

@@ -10,7 +10,7 @@ from companion.language import sentences as words
 from companion.language.names import BadName, checked_names, unusable
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import HAND_SIZES, LARGEST_HAND, PLAYER_COUNTS
-from companion.rules.house import CHOICES
+from companion.rules.house import CHOICES, JOBS, NO_RANK, HouseRules, RankTaken
 from companion.view.snapshot import Snapshot, player_name
 
 COUNTS = range(1, LARGEST_HAND + 1)
@@ -26,6 +26,7 @@ _PLAIN = {
     "resume": Reading("fortsett", (m.Plain.RESUME,)),
     "pause": Reading("pause", (m.Plain.PAUSE,)),
     "repeat": Reading("gjenta", (m.Plain.REPEAT,)),
+    "other-way": Reading("det går andre veien", (m.Plain.OTHER_WAY,)),
     "again": Reading("en gang til", (m.Plain.AGAIN,)),
 }
 _ABOUT_A_PLAYER: dict[str, tuple[str, Callable[[int], m.Meaning]]] = {
@@ -39,7 +40,8 @@ _ABOUT_A_PLAYER: dict[str, tuple[str, Callable[[int], m.Meaning]]] = {
 # In any other phase the referee would ignore the tap, or take it for something else.
 _PHASES: dict[str, tuple[Phase, ...]] = {
     **dict.fromkeys(
-        ("lay", "draw", "drawn", "pass", "suit", "out", "count", "leaves"), (Phase.PLAYING,)
+        ("lay", "draw", "drawn", "pass", "suit", "out", "count", "leaves", "other-way"),
+        (Phase.PLAYING,),
     ),
     **dict.fromkeys(("top", "turn"), (Phase.SETUP, Phase.PLAYING)),
     **dict.fromkeys(("not-out", "won"), (Phase.PLAYING, Phase.OVER)),
@@ -67,6 +69,8 @@ def reading_for(tap: object, snapshot: Snapshot) -> Reading:
     match tap:
         case {"tap": str(name)} if state.phase not in _PHASES.get(name, Phase):
             raise LateTap(_NOT_NOW[state.phase])
+        case {"tap": "draw", **more} if state.to_draw and not state.owed and "player" not in more:
+            return Reading(f"trekker {words.number(state.to_draw)}", (m.Draw(state.to_draw),))
         case {"tap": str(name)} if name in _PLAIN:
             return _PLAIN[name]
         case {"tap": "drawn"} if state.owed:
@@ -161,8 +165,7 @@ def _new_game(
     names: tuple[str, ...], cards: int, rules: list[m.SetRule], state: TableState
 ) -> Reading:
     """One reading, so that no speech can come between its parts."""
-    in_force = state.preferences.rules.as_dict()
-    changed = [rule for rule in rules if rule.value != in_force[rule.name]]
+    changed = _changes(state.next_rules or state.preferences.rules, rules)
     confirmed = [m.Plain.YES] if state.phase in (Phase.PLAYING, Phase.RESTING) else []
     seated = {name.casefold() for name in names}
     empty_seats = state.preferences.names[len(names) :]
@@ -170,6 +173,19 @@ def _new_game(
     seats, deal = m.SetNames((*names, *kept)), (m.Players(len(names)), m.CardsEach(cards))
     text = f"nytt spill, {words.number(len(names))} spillere, {words.number(cards)} kort hver"
     return Reading(text, (m.Plain.NEW_GAME, *confirmed, seats, *changed, *deal))
+
+
+def _changes(chosen: HouseRules, rules: list[m.SetRule]) -> list[m.SetRule]:
+    """A rank leaves its old job before it gets a new one."""
+    try:
+        wanted = chosen.with_rules({rule.name: rule.value for rule in rules})
+    except RankTaken:
+        raise BadTap("Ett kort kan ikke bety to ting. Velg ulike kort under «Husregler».") from None
+    old, new = chosen.as_dict(), wanted.as_dict()
+    freed = [job for job in JOBS if wanted.job_of(getattr(chosen, job)) not in (None, job)]
+    old |= dict.fromkeys(freed, NO_RANK)
+    changed = (m.SetRule(name, value) for name, value in new.items() if value != old[name])
+    return [*(m.SetRule(job, NO_RANK) for job in freed), *changed]
 
 
 def _rules(rules: dict[str, object]) -> list[m.SetRule]:

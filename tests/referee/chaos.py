@@ -12,15 +12,15 @@ from companion.events.inputs import (
     Unclear,
 )
 from companion.rules.cards import DECK, Card, Rank, Suit
-from companion.rules.house import CHOICES
+from companion.rules.house import CHOICES, JOBS
 
 P = m.Plain
 
 
 def any_rules(random):
-    return {
-        name: random.choice(values) for name, values in CHOICES.items() if random.random() < 0.3
-    }
+    rules = {name: random.choice(each) for name, each in CHOICES.items() if random.random() < 0.3}
+    ranks = random.sample(CHOICES["skip"][1:], len(JOBS))
+    return rules | {job: rank for job, rank in zip(JOBS, ranks, strict=True) if job in rules}
 
 
 def any_laying(random, state):

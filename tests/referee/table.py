@@ -13,7 +13,7 @@ FOUR_TWOS = "spar to, ruter to, kløver to og hjerter to"
 
 class Table:
     def __init__(self, players=2, cards=5, saved=None, preferences=None, journal=None, **rules):
-        preferences = preferences or Preferences(HouseRules(**rules))
+        preferences = preferences or Preferences(HouseRules().with_rules(rules))
         self.journal = journal
         self.referee = Referee(preferences, players, cards, journal.saved if journal else saved)
         self.actions = list(self.referee.start(0))

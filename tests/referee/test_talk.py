@@ -38,7 +38,11 @@ def reply(table, *lines):
         (["spiller seks har to kort"], "Dere er bare to spillere."),
         (["trekker ti"], "Du kan bare trekke tre kort. Legg et kort, eller si pass."),
         (["hvor mange spar er lagt?"], "Det må dere huske selv."),
-        (["straffen er to kort"], "Reglene kan dere endre når spillet er slutt."),
+        (
+            ["straffen er to kort"],
+            "Dette gjelder fra neste spill. "
+            "Glemmer du å si fra, og noen banker, må du trekke to kort.",
+        ),
         (["snakk mer", "spar to og ruter to"], "To toere, ruter øverst."),
         (["snakk mindre", "spar to", "angre"], ""),
     ],

@@ -10,6 +10,7 @@ from companion.events.actions import Say, Verdict
 from companion.events.inputs import Heard, Source
 from companion.events.state import Phase
 from companion.rules.cards import Card, Rank
+from companion.rules.house import HouseRules
 from companion.view.snapshot import Snapshot
 from companion.view.tap_readings import reading_for, seat_for
 from tests.referee.table import Table
@@ -21,7 +22,7 @@ class TappedGame:
     def __init__(self, seed):
         self.random = random = Random(seed)
         players, each = random.randint(2, 5), random.randint(5, 6)
-        self.cards, self.table = Cards(random, players, each), Table(players, each)
+        self.cards, self.table = Cards(random, players, each, HouseRules()), Table(players, each)
         self.out, self.open, self.idle_knocks = [], set(), 0
         self.table.t = 0
         self.tap("top", suit=self.top.suit.value, rank=self.top.rank.value)

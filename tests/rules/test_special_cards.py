@@ -37,6 +37,7 @@ def test_each_special_card_counts(turn, laid, gone, after):
 def test_with_two_players_a_reverse_changes_nothing_and_a_skip_gives_another_turn():
     assert turn_after(Turn(1), of_rank(Rank.ACE), 2, (), SPECIAL) == Turn(2, LEFT)
     assert turn_after(Turn(1), of_rank(Rank.QUEEN), 2, (), SPECIAL).player == 1
+    assert turn_after(Turn(1), of_rank(Rank.QUEEN, 2), 2, (), SPECIAL) == Turn(1, skipped=(2,))
 
 
 @pytest.mark.parametrize(

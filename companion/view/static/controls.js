@@ -39,6 +39,7 @@ export function drawControls(state) {
   // Far from Ferdig, which a finger may be on its way to as the game ends.
   byId("again").hidden = phase !== "over";
   setText(byId("lay-label"), playing ? "Legg et kort" : "Vi snudde");
+  setText(byId("draw"), state.to_draw && !state.owed.length ? `Trekk ${state.to_draw}` : "Trekk");
   setText(byId("call"), rules.call === "ett-kort-igjen" ? "Ett kort igjen" : "Olsen");
   setText(byId("next"), NEXT[phase]?.[0] ?? "");
   byId("undo").disabled = !can_undo;

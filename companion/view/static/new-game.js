@@ -2,19 +2,26 @@
 
 import { byId, html, range } from "./dom.js";
 import { closeSheets, openSheet, send, shown } from "./taps.js";
+import { RANKS, capitalised } from "./words.js";
 
 const MOST_PLAYERS = 6;
 const LONGEST_NAME = 30;
 const ALLOWED = [[true, "Lov"], [false, "Ikke lov"]];
 const ONE_TO_TEN = range(1, 10).map((count) => [count, `${count} kort`]);
+const A_RANK = [["none", "Ingen"], ...RANKS.filter((rank) => rank !== "8").map((rank) => [rank, capitalised(rank)])];
 const RULES = {
+  draw_two: ["Kortet som betyr trekk to", A_RANK],
+  skip: ["Kortet som betyr stå over", A_RANK],
+  reverse: ["Kortet som snur retningen", A_RANK],
   call: ["Med ett kort igjen sier vi", [["either", "Begge deler"], ["olsen", "«Olsen»"], ["ett-kort-igjen", "«Ett kort igjen»"], ["none", "Ingenting"]]],
   several_of_a_rank: ["Legge flere like på en gang", ALLOWED],
   first_round_eights: ["Vri med åtter i første runde", ALLOWED],
   out_on_eight: ["Gå ut på en åtter", ALLOWED],
-  draw_limit: ["Vi trekker høyst", ONE_TO_TEN],
+  draw_limit: ["Vi trekker høyst", [...ONE_TO_TEN, ["until-playable", "Til vi kan legge"]]],
   knock_penalty: ["Straff for å glemme ropet", ONE_TO_TEN],
   ends: ["Vi spiller til", [["last-player", "Én sitter igjen"], ["first-out", "Førstemann er ute"]]],
+  starts: ["Neste spill begynner", [["same", "Den samme"], ["next", "Nestemann"], ["winner", "Vinneren"], ["olsen", "Den som ble Olsen"]]],
+  match: ["Kamp", [[0, "Ingen"], ...range(2, 10).map((wins) => [wins, `Først til ${wins}`])]],
   coach: ["Dommeren hjelper oss å telle kort", [[false, "Nei"], [true, "Ja"]]],
 };
 
@@ -69,10 +76,10 @@ export function openNewGame() {
   drawSegments("players", range(2, MOST_PLAYERS), Math.max(2, state.players || named || 3));
   drawSegments("cards", range(5, 8), state.cards_each ?? 5);
   byId("names").replaceChildren(...range(1, MOST_PLAYERS).map((player) => nameField(player, state.names[player - 1])));
-  byId("rules").replaceChildren(...Object.entries(RULES).map((rule) => ruleField(rule, state.rules)));
+  byId("rules").replaceChildren(...Object.entries(RULES).map((rule) => ruleField(rule, state.next_rules)));
   problem.replaceChildren();
   showSeats();
-  openSheet(byId("new-game"), ({ stage, players, cards_each, names, rules }) => [stage, players, cards_each, names, rules]);
+  openSheet(byId("new-game"), ({ stage, players, cards_each, names, next_rules }) => [stage, players, cards_each, names, next_rules]);
 }
 
 async function start() {

@@ -61,6 +61,7 @@ export function drawResult(state) {
     return [
       html("h3", {}, "Kort på hånden, fra start til slutt"),
       html("ol", { id: "order" }, finishingOrder(state).map((row) => standing(state, row, most))),
+      result.match.length > 0 && tally(`Kampen, først til ${state.rules.match}`, result.match),
       longerRecord && result.evening.length > 0 && tally("Stillingen i kveld", result.evening),
       result.tally.length > 0 && tally("Stillingen i familien", result.tally),
     ];

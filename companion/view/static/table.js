@@ -3,6 +3,7 @@
 import { cardBack, cardPicture, suitPicture } from "./cards.js";
 import { byId, html, range, redraw, setText } from "./dom.js";
 import { pickNotOut, pickSuit, pickTop, pickTurn } from "./pickers.js";
+import { tapAtOnce } from "./taps.js";
 import { capitalised, cardName, playerName } from "./words.js";
 
 const LONG_HEADLINE = 20;
@@ -14,7 +15,8 @@ function headline(state) {
   if (phase === "resting") return "Pause";
   if (phase === "over") return state.out.length ? `${playerName(state, state.out[0])} vant!` : "Spillet er slutt";
   if (!turn) return "Vi spiller";
-  return `${state.turn_is_sure ? "" : "Trolig "}${playerName(state, turn)} sin tur`;
+  const player = `${state.turn_is_sure ? "" : "Trolig "}${playerName(state, turn)}`;
+  return state.to_draw ? `${player}: trekk ${state.to_draw}` : `${player} sin tur`;
 }
 
 function advice({ phase, players }) {
@@ -65,6 +67,14 @@ function drawSuit({ phase, top, suit }) {
   ]);
 }
 
+// The seats go clockwise, and so does play to the left.
+function drawDirection({ phase, players, rules, direction }) {
+  const button = byId("direction");
+  button.hidden = phase !== "playing" || rules.reverse === "none" || players < 3;
+  button.dataset.direction = direction;
+  button.setAttribute("aria-label", `Spillet går ${direction === "left" ? "med" : "mot"} klokka. Trykk for å snu.`);
+}
+
 export function drawTable(state) {
   const title = headline(state);
   setText(byId("headline"), title);
@@ -76,8 +86,10 @@ export function drawTable(state) {
   drawSeats(state);
   drawTop(state);
   drawSuit(state);
+  drawDirection(state);
 }
 
 byId("top").addEventListener("click", pickTop);
 byId("suit").addEventListener("click", pickSuit);
+byId("direction").addEventListener("click", () => tapAtOnce("other-way"));
 byId("starter").addEventListener("click", pickTurn);
