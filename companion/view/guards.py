@@ -27,9 +27,9 @@ HEADERS = {
 }
 
 
-def refusal(kind: type[web.HTTPError], message: str) -> web.HTTPError:
+def refusal(kind: type[web.HTTPError], message: str, **more: bool) -> web.HTTPError:
     """The page shows the message to the family."""
-    body = json.dumps({"error": message}, ensure_ascii=False)
+    body = json.dumps({"error": message, **more}, ensure_ascii=False)
     return kind(text=body, content_type="application/json")
 
 

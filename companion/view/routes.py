@@ -96,6 +96,8 @@ class Routes:
 
     async def _invitation(self, request: web.Request) -> web.Response:
         self._require_key(request)
+        if "refresh" not in request.query:  # or a page left open would give guesses without end
+            self._access.allow_guesses()
         return web.json_response({"code": self._access.code})
 
     async def _invitation_qr(self, request: web.Request) -> web.Response:
@@ -121,7 +123,10 @@ class Routes:
         try:
             key = self._access.join(code)
         except TooManyGuesses as error:
-            message = "For mange feil forsøk. Si «hva er koden» til dommeren, og prøv igjen."
+            message = (
+                "For mange feil forsøk. Si «hva er koden» til dommeren, "
+                "eller åpne Mer på en telefon som er med. Prøv så igjen."
+            )
             answer = refusal(web.HTTPTooManyRequests, message)
             answer.headers[hdrs.RETRY_AFTER] = str(math.ceil(error.wait))
             raise answer from None
@@ -131,7 +136,10 @@ class Routes:
 
     def _require_key(self, request: web.Request) -> str:
         key = request.cookies.get(_cookie_name(request), "")
-        if not self._access.admits(key):
+        if key and not self._access.admits(key):
+            message = "Denne telefonen er stengt ute, eller dommeren har glemt den. Skriv ny kode."
+            raise refusal(web.HTTPUnauthorized, message, shut_out=True)
+        if not key:
             raise refusal(web.HTTPUnauthorized, "Skriv inn koden først.")
         self.connections.renew(request.transport)
         return key

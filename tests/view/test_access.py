@@ -168,3 +168,14 @@ def test_deleting_the_key_file_shuts_everyone_out_at_the_next_start(tmp_path):
     (tmp_path / KEY_FILE).unlink()
     with serve(tmp_path, phone.port):
         assert phone.get().status == 401
+
+
+def test_a_joined_phone_lets_a_new_one_in_after_too_many_wrong_codes(view, phone):
+    guest = Phone(view.url)
+    for _ in range(FREE_GUESSES):
+        guest.join(another_code(view.code))
+    assert guest.get("/api/invitation").status == 401
+    assert phone.get("/api/invitation?refresh").status == 200
+    assert guest.join(view.code).status == 429
+    assert phone.get("/api/invitation").status == 200
+    assert guest.join(view.code).status == 200

@@ -93,6 +93,27 @@ def test_a_link_that_falls_silent_as_after_a_pulled_plug_is_replaced(view, open_
     expect(page.locator("#sentences")).to_have_text("Klar igjen.")
 
 
+def test_the_page_follows_the_game_while_its_socket_hangs(device, browser):
+    page = browser.new_page()
+    page.add_init_script("window.WebSocket = class { constructor() { window.tries++ } close() {} }")
+    page.add_init_script("window.tries = 0")
+    page.goto(device.view.join_url)
+    page.locator("#game").wait_for()
+    device.say(*DEAL)
+    expect_table(page, "spar ni", "Fargen er Spar", "Spiller 1")
+    assert page.evaluate("window.tries") == 1
+    page.close()
+
+
+def test_more_stops_saying_no_contact_when_contact_is_back(device, screen):
+    screen.route("**/api/invitation*", lambda route: route.abort())
+    screen.tap("Mer")
+    expect(screen.locator("#more-status")).to_contain_text("ikke kontakt")
+    screen.unroute("**/api/invitation*")
+    expect(screen.locator("#more-status")).to_be_empty()
+    assert screen.locator("#invitation-code").inner_text().replace(" ", "") == device.view.code
+
+
 def test_a_game_started_on_the_page_keeps_names_as_text_to_the_end(device, open_page):
     names = ["<b>Åse</b>", '"><img src=x>']
     page = open_page(device.view.join_url)
@@ -133,6 +154,8 @@ def test_a_game_started_on_the_page_keeps_names_as_text_to_the_end(device, open_
 def test_a_phone_joins_by_the_typed_code_and_can_be_shut_out(device, open_page):
     device.say(*DEAL)
     guest = open_page(device.view.url)
+    guest.locator("#join").wait_for()
+    expect(guest.locator("#join .error")).to_be_empty()
     guest.get_by_label("Kode", exact=True).fill(another_code(device.view.code))
     guest.tap("Bli med")
     expect(guest.locator("#join .error")).to_contain_text("feil kode")
@@ -145,7 +168,9 @@ def test_a_phone_joins_by_the_typed_code_and_can_be_shut_out(device, open_page):
     parent.once("dialog", lambda question: question.accept())
     parent.tap("Mer")
     parent.tap("Steng ute de andre")
-    expect(guest.locator("#join")).to_be_visible()
+    expect(guest.locator("#join .error")).to_contain_text("stengt ute")
+    guest.reload()
+    expect(guest.locator("#join .error")).to_contain_text("stengt ute")
     expect(parent.locator("#more-status")).to_have_text("De andre er stengt ute.")
     assert parent.locator("#invitation-code").inner_text().replace(" ", "") == device.view.code
     device.say("spar to")

@@ -29,7 +29,8 @@ export function takeCodeFromAddress() {
   return code;
 }
 
-export function askForCode(scanned) {
+export function askForCode(scanned, reason) {
+  problem.textContent = scanned ? "" : reason;
   return new Promise((resolve) => {
     onJoined = resolve;
     if (scanned) join(scanned);

@@ -3,14 +3,17 @@
 const SILENCE_MS = 7000; // the device sends at least every 2 s
 const PATIENCE_MS = 9000; // the device gives a tap up after 8 s, so one that failed stays failed
 const RETRY_MS = 1000;
+const POLL_MS = 700;
 const NO_CONTACT = "Får ikke kontakt med dommeren.";
 
 class Refusal extends Error {
-  constructor(message, status = 0) {
+  constructor(message, status = 0, shutOut = false) {
     super(message);
-    this.status = status;
+    Object.assign(this, { status, shutOut });
   }
 }
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 const CLOCK_SAMPLES = 5;
 let clockOffsets = [];
@@ -33,7 +36,7 @@ export async function request(route, body) {
     const answer = await response.json();
     const clock = response.headers.get("Olsen-Clock");
     if (response.ok) return clock ? timed({ ...answer, clock: Number(clock) }) : answer;
-    throw new Refusal(answer.error, response.status);
+    throw new Refusal(answer.error, response.status, answer.shut_out);
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(NO_CONTACT);
   } finally {
@@ -41,11 +44,16 @@ export async function request(route, body) {
   }
 }
 
-// Resolves when the socket closes or falls silent.
+// Resolves when the socket closes or falls silent. Safari can hang on one, so it polls until that has delivered.
 function stream(onState) {
   return new Promise((resolve) => {
     const socket = new WebSocket(`ws://${location.host}/api/live`);
+    let polling = true;
+    const poll = async () => {
+      while (await pause(POLL_MS).then(() => polling)) await request("state").then((state) => polling && onState(state), end);
+    };
     const end = () => {
+      polling = false;
       clearTimeout(watchdog);
       socket.onmessage = socket.onclose = null;
       socket.close();
@@ -53,7 +61,9 @@ function stream(onState) {
     };
     let watchdog = setTimeout(end, SILENCE_MS);
     socket.onclose = end;
+    poll();
     socket.onmessage = ({ data }) => {
+      polling = false;
       clearTimeout(watchdog);
       watchdog = setTimeout(end, SILENCE_MS);
       socket.send("ok");
@@ -72,11 +82,11 @@ export async function follow({ onConnected, onState, onOffline, onStranger }) {
       await stream(onState);
     } catch (error) {
       if (error.status === 401) {
-        await onStranger();
+        await onStranger(error.shutOut ? error.message : "");
         continue;
       }
       onOffline();
     }
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await pause(RETRY_MS);
   }
 }

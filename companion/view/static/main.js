@@ -31,10 +31,10 @@ function onConnected(state) {
 
 const onOffline = () => setText(byId("offline"), "Ingen kontakt. Prøver igjen …");
 
-async function onStranger() {
+async function onStranger(reason) {
   closeSheets();
   showScreen("join");
-  await askForCode(scanned);
+  await askForCode(scanned, reason);
   scanned = "";
 }
 

@@ -9,29 +9,43 @@ const status = byId("more-status");
 const showVolume = () => (byId("volume-value").textContent = `${volume.value} av 10`);
 let sliding = false;
 let sending = false;
+let isMissing = false; // the invitation, for lack of contact
 
-async function showInvitation() {
-  const { code } = await request("invitation");
+// Asking for it lets a new phone in after too many wrong codes. A refresh does not.
+async function showInvitation(route = "invitation") {
+  const { code } = await request(route);
   byId("address").textContent = location.host;
   byId("invitation-code").textContent = `${code.slice(0, 3)} ${code.slice(3)}`;
   byId("invitation-qr").src = `api/invitation.svg?${Date.now()}`;
 }
 
-const showProblem = (error) => (status.textContent = error.message);
+async function fetchInvitation(route) {
+  const wasMissing = isMissing;
+  isMissing = false;
+  try {
+    await showInvitation(route);
+    if (wasMissing) status.replaceChildren();
+  } catch (error) {
+    isMissing = true;
+    status.textContent = error.message;
+  }
+}
 
 async function shutOut() {
   if (!confirm("Vil du stenge ute alle andre telefoner?")) return;
   const { saved } = await request("shut-out", {});
-  await showInvitation();
+  await fetchInvitation();
+  isMissing = false;
   status.textContent = `De andre er stengt ute.${saved ? "" : " Dommeren fikk ikke lagret det, så det gjelder bare til neste omstart."}`;
 }
 
 // The code changes only with a restart or a shutting out, and both break the link.
 export function refreshInvitation() {
-  if (byId("more").open) showInvitation().catch(showProblem);
+  if (byId("more").open) fetchInvitation("invitation?refresh");
 }
 
 export function drawMore(state) {
+  if (isMissing) refreshInvitation();
   if (!sliding) volume.value = state.volume;
   showVolume();
   byId("pause").disabled = state.phase !== "playing";
@@ -39,11 +53,11 @@ export function drawMore(state) {
 }
 
 export function openMore() {
-  sliding = false;
+  sliding = isMissing = false;
   drawMore(shown());
   status.replaceChildren();
   openSheet(byId("more"));
-  refreshInvitation();
+  fetchInvitation();
 }
 
 // One at a time, or a second step of the slider would be made on the table before the first.
@@ -60,7 +74,7 @@ volume.addEventListener("input", () => {
   showVolume();
 });
 for (const letGo of ["change", "pointerup", "pointercancel"]) volume.addEventListener(letGo, setVolume);
-byId("shut-out").addEventListener("click", () => shutOut().catch(showProblem));
+byId("shut-out").addEventListener("click", () => shutOut().catch(() => (status.textContent = "Fikk ikke stengt ute de andre. Prøv igjen.")));
 for (const name of ["repeat", "pause"]) {
   byId(name).addEventListener("click", () => {
     closeSheets();
