@@ -18,9 +18,9 @@ from gpiozero import Device, DigitalInputDevice, OutputDevice
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from benchmarks.virtual_room import DEMO, Printed, listen, virtual_room, wait_until
-from companion.app.ear import build_ear, hear_blocks
+from companion.app.recognition import hear_blocks, open_recogniser
 from companion.audio.recordings import read_blocks
-from companion.hearing.ear import Ear
+from companion.hearing.recogniser import Recogniser
 from companion.referee.thresholds import ONE_KNOCK
 from companion.settings import Settings
 
@@ -46,10 +46,10 @@ def press(button: Any, buzzer: TimedPin) -> float:
     return 1000 * (buzzer.rose - due)
 
 
-def recognise_without_pause(ear: Ear, done: threading.Event) -> None:
+def recognise_without_pause(recogniser: Recogniser, done: threading.Event) -> None:
     """A second recogniser at full speed: every press comes while one is at work."""
     blocks = itertools.cycle(list(read_blocks(DEMO)))
-    for _ in hear_blocks(itertools.takewhile(lambda _: not done.is_set(), blocks), ear):
+    for _ in hear_blocks(itertools.takewhile(lambda _: not done.is_set(), blocks), recogniser):
         pass
 
 
@@ -64,14 +64,16 @@ def main() -> None:
     pins = Device.pin_factory = MockFactory(pin_class=TimedPin)
     button, buzzer = DigitalInputDevice(SPARE_BUTTON, pull_up=True), OutputDevice(SPARE_BUZZER)
     button.when_activated, button.when_deactivated = buzzer.on, buzzer.off
-    ear = build_ear(settings)
+    recogniser = open_recogniser(settings)
     delays: dict[str, list[float]] = {"olsen listen": [], "gpiozero alone": []}
 
     def play(printed: Printed) -> None:
         time.sleep(2)
         room.say("spar konge")
         printed.expect(phase="playing")
-        threading.Thread(target=recognise_without_pause, args=(ear, done), daemon=True).start()
+        threading.Thread(
+            target=recognise_without_pause, args=(recogniser, done), daemon=True
+        ).start()
         if args.stall:
             stalls.enter_context(patch("os.fsync", lambda _: done.wait(args.stall)))
         ours = (pins.pin(settings.panel.button_pin), pins.pin(settings.panel.buzzer_pin))
@@ -85,7 +87,7 @@ def main() -> None:
 
     with virtual_room() as room, tempfile.TemporaryDirectory() as state, ExitStack() as stalls:
         listen(["--players", "2", "--cards", "5", "--state-dir", state], play)
-    print(f"{presses} presses, second opinion {'on' if ear.second_opinion else 'off'}")
+    print(f"{presses} presses, second opinion {'on' if recogniser.second_opinion else 'off'}")
     for name, some in delays.items():
         median, p99, worst = np.percentile(some, [50, 99, 100])
         print(f"{name:<16}median {median:5.1f} ms   p99 {p99:5.1f} ms   worst {worst:5.1f} ms")

@@ -15,9 +15,9 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from models.recipe.families import Script, Utterance
-from models.recipe.games import CARDS_EACH
-from models.recipe.kitchen import NOISE_BELOW_DB
+from benchmarks.sets.families import Script, Utterance
+from benchmarks.sets.games import CARDS_EACH
+from benchmarks.sets.kitchen import NOISE_BELOW_DB
 
 Line = dict[str, Any]
 

@@ -1,6 +1,6 @@
 """How wholly human cards fare, with other Norwegian words standing in for the suits and ranks.
 
-It uses the half of the words that the thresholds were not fitted on, and needs the recipe extra.
+It uses the half of the words that the weights were not fitted on, and needs the recipe extra.
 """
 
 import argparse
@@ -9,21 +9,25 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.events.inputs import Reading
-from companion.hearing.interpreter import Expectation, Models
-from companion.hearing.judge import Outcome, Verdict, cards_in
+from benchmarks.sets.kitchen import NOISE_BELOW_DB, Kitchen, levelled, with_pauses
+from companion.evaluation.listening import Guess, listen
+from companion.events.labels import labels
+from companion.hearing.fusion import Decision, cards_in
+from companion.hearing.models import ModelFolder
+from companion.hearing.recogniser import Recogniser
 from companion.language.parser import parse
-from models.recipe import calibration, stand_ins
-from models.recipe.kitchen import HALVES, NOISE_BELOW_DB, Kitchen, levelled, with_pauses
+from models.recipe.data import stand_ins
+from models.recipe.data.norwegian import HALVES, other_words
 
 _DRAWS = 20
 
 
-def _fate(verdict: Verdict, said: Reading) -> str:
-    is_taken = verdict.outcome is Outcome.TAKE
-    if verdict.outcome is Outcome.IGNORE:
+def _fate(guesses: list[Guess], said: list[str]) -> str:
+    best = max(guesses, key=lambda guess: guess.log_odds, default=None)
+    if best is None or best.decision is Decision.IGNORE:
         return "ignored"
-    if verdict.readings[0].meanings == said.meanings:
+    is_taken = best.decision is Decision.TAKE
+    if best.labels == said:
         return "right" if is_taken else "in doubt, with the right card first"
     return "wrong" if is_taken else "in doubt, with something else first"
 
@@ -32,19 +36,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path, help="the folder of human test speech and noise")
     speech = parser.parse_args().speech
-    words, kitchen = calibration.norwegian_talk(speech, HALVES[1]), Kitchen(speech, HALVES[1])
+    words, kitchen = other_words(speech, HALVES[1]), Kitchen(speech, HALVES[1])
     fates = {room: Counter[str]() for room in ("quiet", "calm")}
-    for interpreter, chosen, rng in stand_ins.draws(Models.around(None), words, _DRAWS):
+    for chosen, rng in stand_ins.draws(words, _DRAWS):
+        recogniser = Recogniser(ModelFolder.open(), lexicon=stand_ins.lexicon(chosen))
         for clip in stand_ins.announcements(chosen, rng):
-            said = parse(clip.source.partition("/")[2])
+            said = parse(clip.text)
             if not said or not cards_in(said):
                 continue
             dry = with_pauses([levelled(clip.samples.astype(np.float32))], 0.3)
             noise = kitchen.noise(len(dry), NOISE_BELOW_DB["calm"])
             waves = {"quiet": dry, "calm": kitchen.in_room(dry)[: len(dry)] + noise}
             for room, wave in waves.items():
-                verdict = interpreter.verdict(wave, interpreter.first.reread(wave), Expectation())
-                fates[room][_fate(verdict, said)] += 1
+                fates[room][_fate(listen(recogniser, [wave]).guesses, labels(said.meanings))] += 1
     for room, counts in fates.items():
         print(f"{room}, {counts.total()} cards: {dict(counts.most_common())}")
 

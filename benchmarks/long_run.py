@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.service_memory import megabytes
 from benchmarks.virtual_room import DEMO
-from companion.app.ear import EarOutput, hear_blocks, open_ear
 from companion.app.loop import Loop
+from companion.app.recognition import RecogniserOutput, hear_blocks, open_recogniser
 from companion.audio.recordings import read_blocks
 from companion.base.samples import RATE, Samples
 from companion.events.actions import Understood
@@ -61,7 +61,7 @@ def main() -> None:
     parser.add_argument("--second-opinion", choices=("auto", "on", "off"), default="auto")
     args = parser.parse_args()
     settings = Settings(second_opinion=args.second_opinion)
-    ear = open_ear(settings)
+    recogniser = open_recogniser(settings)
     memory: list[float] = []
     with (
         tempfile.TemporaryDirectory() as state,
@@ -69,10 +69,13 @@ def main() -> None:
         Synthesiser(None, print) as synthesiser,
     ):
         speaker = Speaker(synthesiser)
-        loop = Loop(Referee(settings.preferences), [EarOutput(ear), speaker], journal=journal)
-        loop.run(hear_blocks(games(args.hours, memory), ear))
+        loop = Loop(
+            Referee(settings.preferences), [RecogniserOutput(recogniser), speaker], journal=journal
+        )
+        loop.run(hear_blocks(games(args.hours, memory), recogniser))
     print(
-        f"{speaker.utterances} utterances, second opinion {'on' if ear.second_opinion else 'off'}"
+        f"{speaker.utterances} utterances, "
+        f"second opinion {'on' if recogniser.second_opinion else 'off'}"
     )
     print(f"first {memory[0]:.1f} MB, last {memory[-1]:.1f} MB: {memory[-1] / memory[0]:.3f} times")
 

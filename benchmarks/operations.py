@@ -5,11 +5,13 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from companion.base.samples import RATE
-from companion.hearing import shipped, voice_print
-from companion.hearing.mel import log_mel
-from models.recipe import voice_print_network, whisper, whisper_onnx
-from models.recipe.features import KALDI_BANDS
-from models.recipe.tdnn import Tdnn
+from companion.hearing.frontend.mel import log_mel
+from companion.hearing.models import CTC_NETWORK, SHIPPED
+from companion.hearing.speakers import embeddings
+from models.recipe.augment.features import KALDI_BANDS
+from models.recipe.export import whisper_onnx
+from models.recipe.networks import speaker_network, whisper
+from models.recipe.networks.tdnn import Tdnn
 
 _CARD_S = 1.5  # with the sound just before and after it
 _BASE_WIDTH, _BASE_DEPTH = 512, 6
@@ -30,13 +32,13 @@ def whisper_base(mel: torch.Tensor) -> int:
 
 def main() -> None:
     card = np.sin(np.arange(int(_CARD_S * RATE), dtype=np.float32))
-    second = whisper.PhoneWhisper(whisper_onnx.read(shipped.SECOND_OPINION))
+    second = whisper.PhoneWhisper(whisper_onnx.read(SHIPPED / CTC_NETWORK))
     mel = torch.tensor(log_mel(card, second.bands))
-    voice = torch.tensor(voice_print.features(card))
+    voice = torch.tensor(embeddings.features(card))
     counts = {
         "Vosk's network": multiply_adds(Tdnn(), torch.zeros(len(mel), KALDI_BANDS)),
         "The second opinion": multiply_adds(second, mel),
-        "The voice print": multiply_adds(voice_print_network.Network(), voice),
+        "The voice print": multiply_adds(speaker_network.Network(), voice),
     }
     peer = whisper_base(mel)
     for name, count in counts.items():

@@ -19,7 +19,7 @@ from benchmarks.virtual_room import DEMO, DEVICES, OLSEN, Room, virtual_room
 from companion.audio.recordings import read_whole
 from companion.audio.sound import FULL_SCALE, Sound
 from companion.base.samples import RATE
-from companion.hearing.shipped import VOSK_MODEL
+from companion.hearing.models import SHIPPED, VOSK
 from companion.settings import Settings
 from companion.voice.piper import installed_voice
 
@@ -44,7 +44,7 @@ def children(process: int) -> Iterator[str]:
 
 
 def floor() -> float:
-    command = [sys.executable, "-c", FLOOR, str(VOSK_MODEL)]
+    command = [sys.executable, "-c", FLOOR, str(SHIPPED / VOSK)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as python:
         assert python.stdout
         python.stdout.readline()

@@ -188,7 +188,9 @@ class Printed(io.StringIO):
         return line
 
 
-def listen(options: Sequence[str], play: Callable[[Printed], None]) -> Printed:
+def listen(
+    options: Sequence[str], play: Callable[[Printed], None], command: str = "listen"
+) -> Printed:
     """Runs `olsen listen` in this process, for the mock pins, until `play` returns."""
     printed = Printed()
     failures: list[BaseException] = []
@@ -206,7 +208,7 @@ def listen(options: Sequence[str], play: Callable[[Printed], None]) -> Printed:
     players = threading.Thread(target=play_and_stop, daemon=True)
     with redirect_stdout(printed):
         players.start()
-        printed.status = main(["listen", "--json", *DEVICES, *options])
+        printed.status = main([command, "--json", *DEVICES, *options])
     players.join()
     if failures:
         raise failures[0]

@@ -13,13 +13,14 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.sets.kitchen import NOISE_BELOW_DB, Kitchen, from_seat, seats
 from companion.audio.recordings import read_whole
-from companion.hearing.voice_print import VoicePrinter
-from companion.hearing.voices import MODEL, Voices
-from models.recipe.clips import RATE, Wave
-from models.recipe.kitchen import NOISE_BELOW_DB, Kitchen, from_seat, seats
-from models.recipe.voice_print_speakers import is_child, without_pauses
-from models.recipe.voice_print_tables import Said, followed, told_apart
+from companion.hearing.models import SHIPPED, SPEAKER_NETWORK
+from companion.hearing.speakers.diarisation import Diariser
+from companion.hearing.speakers.embeddings import SpeakerEncoder
+from models.recipe.data.clips import RATE, Wave
+from models.recipe.data.speakers import is_child, without_pauses
+from models.recipe.networks.speaker_tables import Said, followed, told_apart
 
 _SAID = int(0.9 * RATE)
 _TABLES = {
@@ -44,9 +45,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("voices", type=Path, help="the folder of test speakers")
     parser.add_argument("speech", type=Path, help="the folder of test speech, for its noise")
-    parser.add_argument("--model", type=Path, default=MODEL)
+    parser.add_argument("--model", type=Path, default=SHIPPED / SPEAKER_NETWORK)
     args = parser.parse_args()
-    printer, kitchen = VoicePrinter(args.model), Kitchen(args.speech, "report")
+    printer, kitchen = SpeakerEncoder(args.model), Kitchen(args.speech, "report")
     rng = np.random.default_rng(1)
     table = seats(rng, 4, places=8, reflections=25)
     by_speaker: dict[tuple[str, str], list[Wave]] = defaultdict(list)
@@ -58,7 +59,7 @@ def main() -> None:
         in_seats = [[from_seat(wave, seat, rng)[: len(wave)] for seat in table] for wave in waves]
         for name, below_db in NOISE_BELOW_DB.items():
             prints = [
-                [printer.print_of(sound + kitchen.noise(len(sound), below_db)) for sound in sounds]
+                [printer.embed(sound + kitchen.noise(len(sound), below_db)) for sound in sounds]
                 for sounds in in_seats
             ]
             said[name, kind].append(Said(np.array(prints), seconds))
@@ -79,7 +80,7 @@ def main() -> None:
 
 
 def _milliseconds(model: Path, kitchen: Kitchen) -> float:
-    voices, sounds = Voices(model), kitchen.noise(300 * RATE).reshape(-1, RATE)
+    voices, sounds = Diariser(SpeakerEncoder(model)), kitchen.noise(300 * RATE).reshape(-1, RATE)
     began = time.process_time()
     for sound in sounds:
         voices.identify(sound)

@@ -15,11 +15,12 @@ from faster_whisper import WhisperModel
 
 from companion.audio.recordings import read_whole
 from companion.base.samples import RATE
+from companion.clips.manifest import Row, read_manifest
 from companion.evaluation.figures import cards_in
-from companion.evaluation.manifest import Row, read_manifest
 from companion.evaluation.trials import run_trials
 from companion.events.labels import labels
-from companion.hearing.ear import Ear
+from companion.hearing.models import ModelFolder
+from companion.hearing.recogniser import Recogniser
 from companion.language.parser import parse
 from companion.language.spelling import words_of
 from companion.rules.cards import Suit
@@ -67,11 +68,9 @@ def whisper(folder: Path, rows: Sequence[Row], beam: int) -> _Result:
     return heard, seconds
 
 
-def olsen(rows: Sequence[Row], second_opinion: str) -> _Result:
-    ear = Ear(second_opinion)
-    if second_opinion == "on" and not ear.second_opinion:
-        raise SystemExit(ear.second_opinion_absent)
-    trials = list(run_trials(ear, rows, lambda _: None))
+def olsen(rows: Sequence[Row], *, second_opinion: bool) -> _Result:
+    recogniser = Recogniser(ModelFolder.open(), second_opinion=second_opinion)
+    trials = list(run_trials(recogniser, rows, lambda _: None))
     return [trial.heard() for trial in trials], sum(trial.cpu_seconds for trial in trials)
 
 
@@ -85,8 +84,8 @@ def main() -> None:
     results = {
         "faster-whisper tiny, greedy": whisper(args.peer, rows, 1),
         "faster-whisper tiny, beam 5": whisper(args.peer, rows, 5),
-        "Olsen with the second opinion": olsen(rows, "on"),
-        "Olsen on Vosk alone": olsen(rows, "off"),
+        "Olsen with the second opinion": olsen(rows, second_opinion=True),
+        "Olsen on Vosk alone": olsen(rows, second_opinion=False),
     }
     greedy, beam = (seconds for _, seconds in list(results.values())[:2])
     print(f"{len(rows)} utterances, {rows[0].kind}, {rows[0].speaker}, {rows[-1].end:.0f} s")

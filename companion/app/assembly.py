@@ -10,20 +10,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.app.controls import Signals, enter_key
-from companion.app.ear import EarOutput, open_ear
 from companion.app.fault_log import FaultLog
 from companion.app.health import Fault, Health, Probes
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import Listener
 from companion.app.live import LiveInputs
 from companion.app.loop import Announcement, Loop
+from companion.app.pace import Pace
+from companion.app.practice import Practice
+from companion.app.practice_offer import PracticeOffer
+from companion.app.recognition import RecogniserOutput, open_recogniser
 from companion.app.systemd import Watchdog
 from companion.audio import portaudio
 from companion.audio.connections import Connections
 from companion.audio.loudspeaker import Loudspeaker
 from companion.base.errors import MachineFault, OlsenError
 from companion.events.outputs import Output
-from companion.hearing.ear import Ear
+from companion.hearing.recogniser import Recogniser
 from companion.journal.journal import Journal, default_state_dir
 from companion.language import notices as words
 from companion.panel import Panel, open_panel
@@ -50,6 +53,7 @@ def listen(
     state_dir: Path | None,
     with_view: bool,
     as_json: bool,
+    only_to_practise: bool = False,
 ) -> None:
     with ExitStack() as stack:
         state_dir = state_dir or default_state_dir()
@@ -62,7 +66,7 @@ def listen(
             settings.preferences, players, cards, journal.saved, box.settings_are_faulty
         )
         settings = replace(settings, preferences=referee.state.preferences)
-        ear = stack.enter_context(box.ear(settings))
+        recogniser = stack.enter_context(box.recogniser(settings))
         inbox = box.inbox
         inbox.start_clock()
 
@@ -79,14 +83,28 @@ def listen(
         loudspeaker = sound.loudspeaker
         loudspeaker.volume = settings.preferences.volume
         stack.enter_context(sound)
-        voice = box.voice(settings, loudspeaker, ear)
-        listener = Listener(sound, ear, inbox, box.note_fault)
+        voice = box.voice(settings, loudspeaker, recogniser)
+        listener = Listener(sound, recogniser, inbox, Pace(settings.second_opinion == "auto"))
         stack.enter_context(listener.worker)
         sound.quiet = lambda: voice.quiet and listener.quiet and not loudspeaker.signalling
         stack.enter_context(enter_key(press))
         health = Health(note, panel.show if panel else lambda _: None, box.faults.keep)
+        practice = Practice(state_dir, recogniser, listener, voice, inbox, box.note_fault)
+        offer = PracticeOffer(
+            lambda: practice.could_help and sound.quiet(), lambda: practice.has_been_done
+        )
+        if only_to_practise:
+            practice.once_and_end()
+        stack.enter_context(practice.worker)
 
-        outputs: list[Output] = [Signals(panel, loudspeaker), voice, EarOutput(ear), health]
+        outputs: list[Output] = [
+            Signals(panel, loudspeaker),
+            voice,
+            RecogniserOutput(recogniser),
+            health,
+            practice,
+            offer,
+        ]
         outputs += [view, display] if view else [display]
         loop = Loop(
             referee,
@@ -107,6 +125,7 @@ def listen(
             Fault.DOUBTFUL_LOUDSPEAKER: lambda: sound.loudspeaker_doubt,
             Fault.NO_VOICE: lambda: voice.fault,
             Fault.STUCK_BUTTON: lambda: _STUCK if box.button_is_stuck else None,
+            Fault.WEAK_HEARING: lambda: listener.weakness,
             Fault.TOO_SLOW: lambda: listener.fault,
         }
         workers, must_wait = (
@@ -114,7 +133,8 @@ def listen(
             loop.would_hurry_a_ruling,
         )
         live = LiveInputs(inbox, listener, voice, health, probes, box.watchdog, workers, must_wait)
-        loop.run(chain(map(Announcement, dict.fromkeys(box.to_say)), live))
+        inputs = chain(map(Announcement, dict.fromkeys(box.to_say)), live)
+        loop.run(offer.between(practice.between(inputs)), greets=not only_to_practise)
 
 
 def open_view(
@@ -172,14 +192,14 @@ class _Assembly:
             self.settings_are_faulty = True
             return error.fallback
 
-    def ear(self, settings: Settings) -> Ear:
+    def recogniser(self, settings: Settings) -> Recogniser:
         try:
-            return open_ear(settings)
+            return open_recogniser(settings)
         except MachineFault as error:
             if settings.vosk_model is None:
                 raise
             self._go_on_despite(error, words.BAD_SETTINGS)
-            return open_ear(replace(settings, vosk_model=None))
+            return open_recogniser(replace(settings, vosk_model=None))
 
     def view(self, settings: Settings, state_dir: Path) -> "TableView | None":
         try:
@@ -208,7 +228,7 @@ class _Assembly:
             return None
         return self.stack.enter_context(panel)
 
-    def voice(self, settings: Settings, loudspeaker: Loudspeaker, ear: Ear) -> Voice:
+    def voice(self, settings: Settings, loudspeaker: Loudspeaker, recogniser: Recogniser) -> Voice:
         model, why_not = natural_voice(settings.voice, settings.models_dir)
         if why_not:
             note(f"speaking with espeak-ng: {why_not}.")
@@ -216,8 +236,8 @@ class _Assembly:
             loudspeaker,
             self.stack.enter_context(Synthesiser(model, self.note_fault)),
             self.inbox.clock,
-            on_sound=ear.device_speaks,
-            on_cut=ear.device_stops,
+            on_sound=recogniser.echo.speaks,
+            on_cut=recogniser.echo.stops,
             note=self.note_fault,
         )
         self.stack.enter_context(voice.worker)

@@ -7,15 +7,15 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from companion.app.assembly import address_of, open_view
-from companion.app.ear import EarOutput, open_ear
 from companion.app.inbox import Inbox, Order
 from companion.app.listener import LevelMeter
 from companion.app.loop import Input, Loop, Tap
+from companion.app.recognition import RecogniserOutput, open_recogniser
 from companion.app.replay import primed
 from companion.audio.recordings import read_blocks
 from companion.base.samples import RATE, Samples
 from companion.events.inputs import Clock
-from companion.hearing.ear import Ear
+from companion.hearing.recogniser import Recogniser
 from companion.referee.referee import Referee
 from companion.settings import Settings
 from companion.terminal.live import open_terminal
@@ -30,26 +30,28 @@ def show(
     inbox = Inbox()
     with inbox.stopping_on_signals(), ExitStack() as stack:
         blocks = primed(read_blocks(game))
-        ear = stack.enter_context(open_ear(settings))
+        recogniser = stack.enter_context(open_recogniser(settings))
         view = open_view(stack, inbox, settings, None)
         hint = "a recorded game · Ctrl-C ends"
         terminal = stack.enter_context(open_terminal(as_json, hint, address_of(view)))
         referee = Referee(settings.preferences, players, cards)
-        loop = Loop(referee, [EarOutput(ear), view, terminal], view=view)
+        loop = Loop(referee, [RecogniserOutput(recogniser), view, terminal], view=view)
         inbox.start_clock()
-        loop.run(_at_its_own_pace(blocks, ear, inbox))
+        loop.run(_at_its_own_pace(blocks, recogniser, inbox))
 
 
-def _at_its_own_pace(blocks: Iterator[Samples], ear: Ear, inbox: Inbox) -> Iterator[Input]:
+def _at_its_own_pace(
+    blocks: Iterator[Samples], recogniser: Recogniser, inbox: Inbox
+) -> Iterator[Input]:
     meter, heard = LevelMeter(), 0
     for block in blocks:
         began, heard = heard / RATE, heard + len(block)
         if (yield from _taps_until(heard / RATE, inbox)):
             return
-        yield from ear.feed(block, began)
+        yield from recogniser.feed(block, began)
         yield from meter.feed(block)
         yield Clock(heard / RATE)
-    yield from ear.finish()
+    yield from recogniser.finish()
     at_a_terminal = sys.stdin is not None and sys.stdin.isatty()
     how_long = "until Ctrl-C" if at_a_terminal else f"for {LINGER_SECONDS:g} s"
     note(f"the recording is over; the page stays up {how_long}.")

@@ -25,6 +25,7 @@ class Fault(Enum):
     DOUBTFUL_LOUDSPEAKER = (words.DOUBTFUL_LOUDSPEAKER, None)
     NO_VOICE = (words.NO_VOICE, words.SPEAKING_AGAIN)
     STUCK_BUTTON = (words.STUCK_BUTTON, words.BUTTON_FREE)
+    WEAK_HEARING = (words.WEAK_HEARING, None)
     TOO_SLOW = (words.TOO_SLOW, None)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from companion.events.actions import Action, Say, SayKind, Signal, Understood
 from companion.events.inputs import Clock, Event, Heard, Reading, Source
 from companion.events.meanings import Plain
-from companion.events.outputs import Level, Notice, Output, Sentence
+from companion.events.outputs import Level, Notice, Output, PracticeState, Sentence
 from companion.language.notices import VIEW_OFF, view_at
 from companion.language.sentences import sentence
 from companion.referee.referee import Referee
@@ -62,7 +62,7 @@ class View(Protocol):
     def url(self) -> str: ...
 
 
-Input = Event | Tap | Announcement | Level
+Input = Event | Tap | Announcement | Level | Sentence | Signal | Understood | PracticeState
 
 
 class Loop:
@@ -88,15 +88,16 @@ class Loop:
         self._last_stamp = 0.0
         self._knocked = -math.inf
 
-    def run(self, inputs: Iterable[Input]) -> None:
+    def run(self, inputs: Iterable[Input], *, greets: bool = True) -> None:
         """However it ends, the last notice is the state."""
         try:
-            self._carry_out(self._referee.start(self._now))
+            first = self._referee.start(self._now)
+            self._carry_out([each for each in first if greets or not isinstance(each, Say)])
             for given in inputs:
                 match given:
                     case Announcement(text, alarm):
                         self._tell([*[Signal.FAULT] * alarm, Sentence(SayKind.INFO, text)])
-                    case Level():
+                    case Level() | Sentence() | Signal() | Understood() | PracticeState():
                         self._tell([given])
                     case _:
                         self._handle(given)

@@ -23,20 +23,25 @@ T = TypeVar("T")
 
 
 def replay(
-    file: str, settings: Settings, players: int | None, cards: int | None, as_json: bool
+    file: str,
+    settings: Settings,
+    players: int | None,
+    cards: int | None,
+    as_json: bool,
+    state_dir: Path | None = None,
 ) -> None:
     referee = Referee(settings.preferences, players, cards)
     outputs: list[Output] = [JsonLines() if as_json else TextLines()]
     if file == STANDARD_INPUT or file.lower().endswith(".txt"):
         events = primed(_typed(file, referee))
     else:
-        from companion.app.ear import EarOutput, hear_blocks, open_ear
+        from companion.app.recognition import RecogniserOutput, hear_blocks, open_recogniser
         from companion.audio.recordings import read_blocks
 
         blocks = primed(read_blocks(Path(file)))
-        ear = open_ear(settings)
-        outputs.append(EarOutput(ear))
-        events = hear_blocks(blocks, ear)
+        recogniser = open_recogniser(settings, state_dir)
+        outputs.append(RecogniserOutput(recogniser))
+        events = hear_blocks(blocks, recogniser)
     Loop(referee, outputs).run(events)
 
 

@@ -20,8 +20,6 @@ def run(args: argparse.Namespace) -> int:
     if args.config is None:  # the game was not played by this family's house rules
         settings = replace(settings, preferences=Preferences())
     settings = options.with_options(settings, args)
-    if settings.second_opinion == "auto":  # a recording can wait, and its roll call needs it
-        settings = replace(settings, second_opinion="on")
     with as_file(files("companion") / "demo" / "game.opus") as game:
         if args.view:
             from companion.app.demo import show

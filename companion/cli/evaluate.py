@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--plot", type=Path, metavar="FILE", help="save misses against false moves as SVG"
     )
+    options.add_state_dir(parser)
     options.add_json(parser)
     options.add_config(parser)
 
@@ -22,5 +23,5 @@ def run(args: argparse.Namespace) -> int:
     settings = options.settings_from(args)
     if args.vosk_alone:
         settings = replace(settings, second_opinion="off")
-    evaluate(args.manifests, args.plot, settings, args.json)
+    evaluate(args.manifests, args.plot, settings, args.state_dir, args.json)
     return 0

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_view(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace, *, only_to_practise: bool = False) -> int:
     listen(
         lambda: settings_with_fallback(args),
         players=args.players,
@@ -21,6 +21,7 @@ def run(args: argparse.Namespace) -> int:
         state_dir=args.state_dir,
         with_view=args.view,
         as_json=args.json,
+        only_to_practise=only_to_practise,
     )
     return 0
 

@@ -20,6 +20,8 @@ COMMANDS = {
     "hear": "Say what each clip means to the recogniser.",
     "evaluate": "Measure accuracy, false triggers and cost on a manifest of clips.",
     "record": "Prompt for phrases and save them as clips with a manifest.",
+    "practice": "Teach it how this family says the cards, from the microphone.",
+    "learn": "Add labelled clips to the practice, and learn from all of it.",
     "setup": "Fetch the natural voice once, and say which models are there.",
     "doctor": "Check microphone, loudspeaker, button, buzzer, model and storage.",
     "history": "Show past games and the family's tally.",

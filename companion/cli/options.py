@@ -44,7 +44,13 @@ def add_game(parser: argparse.ArgumentParser) -> None:
 def add_devices(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--input", metavar="DEVICE", help="part of the microphone's name")
     parser.add_argument("--output", metavar="DEVICE", help="part of the loudspeaker's name")
-    parser.add_argument("--state-dir", type=Path, metavar="DIR", help="where games are saved")
+    add_state_dir(parser, "where games and the practice are saved")
+
+
+def add_state_dir(
+    parser: argparse.ArgumentParser, summary: str = "hear with what was practised there"
+) -> None:
+    parser.add_argument("--state-dir", type=Path, metavar="DIR", help=summary)
 
 
 def add_view(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from companion.base.errors import BadInput
 from companion.cli import options
-from companion.evaluation.prompter import record
+from companion.evaluation.recording import record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

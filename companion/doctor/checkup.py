@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from companion.journal.journal import default_state_dir
 from companion.settings import Settings
 
 if TYPE_CHECKING:
-    from companion.hearing.ear import Ear
+    from companion.hearing.recogniser import Recogniser
 
 ANSWER_SECONDS = 15.0
 
@@ -42,10 +43,10 @@ class Checkup:
     console: Console | None  # None when nobody is there to answer
 
     @cached_property
-    def ear(self) -> "Ear":
-        from companion.app.ear import build_ear
+    def recogniser(self) -> "Recogniser":
+        from companion.app.recognition import open_recogniser
 
-        return build_ear(self.settings)
+        return open_recogniser(self.settings, self.state_dir or default_state_dir(), quietly=True)
 
     def tell(self, text: str) -> None:
         if self.console:

@@ -58,13 +58,33 @@ def button(checkup: Checkup) -> Iterator[Finding]:
 
 
 def model(checkup: Checkup) -> Iterator[Finding]:
-    ear = checkup.ear
+    recogniser = checkup.recogniser
     yield Finding(Status.OK, "the Vosk model loads.")
-    if ear.second_opinion:
+    if recogniser.second_opinion:
         yield Finding(Status.OK, "the second opinion is on.")
     else:
-        reason = (ear.second_opinion_absent or "the second opinion is turned off").rstrip(".")
-        yield Finding(Status.WARNING, f"on Vosk alone, which hears less well in noise: {reason}.")
+        cause = "the second opinion is turned off in the settings"
+        yield Finding(Status.WARNING, f"on Vosk alone, which hears far less well: {cause}.")
+
+
+def practice(checkup: Checkup) -> Iterator[Finding]:
+    from companion.app.recognition import open_store
+
+    store = open_store(checkup.settings, checkup.state_dir or default_state_dir())
+    if not (rows := store.rows()):
+        yield Finding(Status.OK, 'nothing has been practised. Say "vi vil øve" to be heard better.')
+        return
+    learned = store.cached() or store.learn().learned
+    speakers, score = ", ".join(sorted({row.speaker for row in rows})), learned.score
+    if not learned.layer:
+        cause = f"nothing could be learned from the {len(rows)} clips in {store.folder}"
+        yield Finding(Status.WARNING, f"{cause}. Practise again, or run `olsen learn` to see why.")
+        return
+    yield Finding(
+        Status.OK,
+        f"has learned {len(learned.layer.phones)} words from {sum(learned.clips.values())} clips "
+        f"by {speakers}. Of the last {score.of} it heard {score.before}, and then {score.after}.",
+    )
 
 
 def storage(checkup: Checkup) -> Iterator[Finding]:

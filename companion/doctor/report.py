@@ -22,6 +22,7 @@ CHECKS: dict[str, Callable[[Checkup], Iterator[Finding]]] = {
     "buzzer": parts.buzzer,
     "button": parts.button,
     "model": parts.model,
+    "practice": parts.practice,
     "hearing": sound.hearing,
     "storage": parts.storage,
     "faults": parts.faults,

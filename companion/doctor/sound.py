@@ -29,7 +29,7 @@ from companion.voice.piper import Piper
 from companion.voice.synthesiser import natural_voice
 
 if TYPE_CHECKING:
-    from companion.hearing.ear import Ear
+    from companion.hearing.recogniser import Recogniser
 
 CARDS_TO_SAY = ("spar fem", "hjerter dame", "kløver åtte")
 CARD_SECONDS = 8.0
@@ -91,11 +91,11 @@ def hearing(checkup: Checkup) -> Iterator[Finding]:
     if checkup.console is None:
         yield UNATTENDED
         return
-    ear = checkup.ear
+    recogniser = checkup.recogniser
     with Microphone(checkup.settings.input) as source:
         for card in CARDS_TO_SAY:
             checkup.tell(f"Say: {card}")
-            heard, wanted = _next_phrase(checkup, source, ear), parse(card)
+            heard, wanted = _next_phrase(checkup, source, recogniser), parse(card)
             if heard and wanted and heard.meanings == wanted.meanings:
                 yield Finding(Status.OK, f"heard {card!r}.")
                 continue
@@ -104,13 +104,13 @@ def hearing(checkup: Checkup) -> Iterator[Finding]:
             yield Finding(Status.FAULT, f"{cause}. {cure}")
 
 
-def _next_phrase(checkup: Checkup, source: Microphone, ear: "Ear") -> Reading | None:
+def _next_phrase(checkup: Checkup, source: Microphone, recogniser: "Recogniser") -> Reading | None:
     try:
         with closing(_metered(checkup, source, CARD_SECONDS)) as blocks:
-            events = (event for t, block in blocks for event in ear.feed(block, t))
+            events = (event for t, block in blocks for event in recogniser.feed(block, t))
             return next((event.readings[0] for event in events if isinstance(event, Heard)), None)
     finally:
-        ear.finish()
+        recogniser.finish()
 
 
 def _metered(

@@ -7,7 +7,7 @@ from math import sqrt
 
 import numpy as np
 
-from companion.evaluation.manifest import NOISE
+from companion.clips.manifest import NOISE
 from companion.evaluation.trials import Trial
 
 _LONGEST_WORD_CLIP_S = 4.0

@@ -1,4 +1,4 @@
-"""Plays recordings to the ear, and keeps what it made of them."""
+"""Plays recordings to the recogniser, and keeps what it made of them."""
 
 import time
 from collections import deque
@@ -10,11 +10,10 @@ import numpy as np
 
 from companion.base.samples import RATE, Samples
 from companion.base.span import Span
-from companion.events.inputs import Reading
-from companion.events.labels import labels
-from companion.events.meanings import Asked, answers
-from companion.hearing.ear import STEP, Ear
-from companion.hearing.judge import Outcome, Verdict
+from companion.clips.manifest import labels_in_play
+from companion.events.meanings import Asked
+from companion.hearing.fusion import Context, Decision, Posterior
+from companion.hearing.recogniser import STEP, Recogniser
 
 _SILENCE_AFTER = np.zeros(RATE // 2, np.float32)
 
@@ -27,8 +26,8 @@ class Guess:
 
     span: Span
     labels: list[str]
-    surplus: float
-    outcome: Outcome
+    log_odds: float
+    decision: Decision
     delay_from: float = 0.0  # when it would be known live: the audio so far plus the work on it
 
 
@@ -40,23 +39,23 @@ class Listened:
 
     @property
     def labels(self) -> list[str]:
-        return [label for g in self.guesses if g.outcome is Outcome.TAKE for label in g.labels]
-
-
-def labels_in_play(reading: Reading, asked: Asked | None) -> list[str]:
-    """A bare answer means something only to the question that waits for it."""
-    if not reading.is_bare_answer:
-        return labels(reading.meanings)
-    return labels(meaning for meaning in reading.meanings if answers(meaning) is asked)
+        return [label for g in self.guesses if g.decision is Decision.TAKE for label in g.labels]
 
 
 def listen(
-    ear: Ear, blocks: Iterable[Samples], questions: Questions = (), roll_call: bool = False
+    recogniser: Recogniser,
+    blocks: Iterable[Samples],
+    questions: Questions = (),
+    roll_call: bool = False,
 ) -> Listened:
     result = Listened()
-    verdicts: list[tuple[Span, Verdict]] = []
-    ear.onlooker = lambda span, verdict: verdicts.append((span, verdict))
-    ear.expect(None, roll_call)
+    posteriors: list[tuple[Span, Posterior]] = []
+    recogniser.observer = lambda span, found: posteriors.append((span, found.posterior))
+
+    def expect(asked: Asked | None) -> None:
+        recogniser.set_context(Context(asked, roll_call, recogniser.context.names))
+
+    expect(None)
     fed, to_ask = 0, deque(questions)
     asked: Asked | None = None
     awaited = asked
@@ -64,28 +63,32 @@ def listen(
     def collect(work_s: float) -> None:
         nonlocal awaited
         result.cpu_seconds += work_s
-        for span, verdict in verdicts:
-            if verdict.readings:
-                said = labels_in_play(verdict.readings[0], awaited)
+        for span, posterior in posteriors:
+            if posterior.readings:
+                said = labels_in_play(posterior.readings[0], awaited)
                 known = fed / RATE + work_s
-                result.guesses.append(Guess(span, said, verdict.surplus, verdict.outcome, known))
-                if said and verdict.outcome is Outcome.TAKE:  # as in play, an eight awaits its suit
+                result.guesses.append(
+                    Guess(span, said, posterior.log_odds, posterior.decision, known)
+                )
+                if (
+                    said and posterior.decision is Decision.TAKE
+                ):  # as in play, an eight awaits its suit
                     awaited = Asked.SUIT if said[-1].endswith(" 8") else asked
-                    ear.expect(awaited, roll_call)
-        verdicts.clear()
+                    expect(awaited)
+        posteriors.clear()
 
     try:
         for block in _as_live(chain(blocks, [_SILENCE_AFTER])):
             while to_ask and to_ask[0][0] <= fed / RATE:
                 _, asked = to_ask.popleft()
-                ear.expect(awaited := asked, roll_call)
+                expect(awaited := asked)
             started = time.process_time()
-            ear.feed(block, fed / RATE)
+            recogniser.feed(block, fed / RATE)
             fed += len(block)
             collect(time.process_time() - started)
     finally:
         started = time.process_time()
-        ear.finish()
+        recogniser.finish()
         collect(time.process_time() - started)
     result.seconds = (fed - len(_SILENCE_AFTER)) / RATE
     return result

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from companion.audio.recordings import read_blocks
 from companion.base.span import Span
+from companion.clips.manifest import Row
 from companion.evaluation.listening import Guess, Questions, listen
-from companion.evaluation.manifest import Row
-from companion.hearing.ear import Ear
-from companion.hearing.judge import Outcome
+from companion.hearing.fusion import Decision
+from companion.hearing.recogniser import Recogniser
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Trial:
     def taken(self, stricter_by: float | None = None) -> list[Guess]:
         """With `stricter_by`, what thresholds that much higher would have taken."""
         if stricter_by is None:
-            return [g for g in self.guesses if g.labels and g.outcome is Outcome.TAKE]
-        return [g for g in self.guesses if g.labels and g.surplus >= stricter_by]
+            return [g for g in self.guesses if g.labels and g.decision is Decision.TAKE]
+        return [g for g in self.guesses if g.labels and g.log_odds >= stricter_by]
 
     def heard(self, stricter_by: float | None = None) -> list[str]:
         return [label for guess in self.taken(stricter_by) for label in guess.labels]
@@ -38,13 +38,15 @@ class Trial:
         return last.delay_from - (last.span.end if self.row.end is None else self.row.end)
 
 
-def run_trials(ear: Ear, rows: Sequence[Row], advance: Callable[[int], None]) -> Iterator[Trial]:
+def run_trials(
+    recogniser: Recogniser, rows: Sequence[Row], advance: Callable[[int], None]
+) -> Iterator[Trial]:
     by_file: dict[tuple[Path, int], list[Row]] = {}
     for number, row in enumerate(rows):
         by_file.setdefault((row.path, number if row.start is None else -1), []).append(row)
     for (path, _), sharing in by_file.items():
         roll_call = any(row.is_introduction for row in sharing)
-        listened = listen(ear, read_blocks(path), _questions(sharing), roll_call)
+        listened = listen(recogniser, read_blocks(path), _questions(sharing), roll_call)
         nearest = [min(sharing, key=lambda row: _distance(row, g.span)) for g in listened.guesses]
         for row in sharing:
             guesses = [g for g, near in zip(listened.guesses, nearest, strict=True) if near is row]

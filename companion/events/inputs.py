@@ -107,6 +107,15 @@ class LongPress:
 
 
 @dataclass(frozen=True)
+class Practised:
+    """The table is busy with practice, and perhaps a known player has spoken."""
+
+    t: float
+    seat: int | None = None
+    voice: Voice = ()
+
+
+@dataclass(frozen=True)
 class GamesFound:
     """Past games, from a folder that could not be opened at the start."""
 
@@ -130,4 +139,4 @@ class Clock:
 
 
 Speech = SpeechBegan | Heard | Unclear | Ignored
-Event = Speech | Button | Holding | LongPress | GamesFound | ClockJumped | Clock
+Event = Speech | Button | Holding | LongPress | Practised | GamesFound | ClockJumped | Clock

@@ -1,10 +1,12 @@
 """What the loop hands to the voice, the panel, the terminal and the table view."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Protocol
 
 from companion.events.actions import Confirmed, SayKind, Signal, Understood, Verdict
 from companion.events.state import TableState
+from companion.rules.cards import Card
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,24 @@ class Sentence:
     text: str
     verdict: Verdict | None = None  # of a ruling
     players: tuple[int, ...] = ()  # the seats that a ruling names
+    meaning: tuple[str, ...] = ()  # of the words that a practice prompt asks for
+
+
+class PracticeStage(StrEnum):
+    ASKING = "asking"  # for a yes or a no
+    PROMPTING = "prompting"
+    OVER = "over"
+
+
+@dataclass(frozen=True)
+class PracticeState:
+    stage: PracticeStage
+    text: str = ""  # the question, or the words to say
+    player: str = ""
+    card: Card | None = None
+    done: int = 0
+    total: int = 0
+    stars: int = 0
 
 
 @dataclass(frozen=True)
@@ -22,7 +42,7 @@ class Level:
     dbfs: float
 
 
-Notice = Signal | Sentence | Understood | Confirmed | TableState | Level
+Notice = Signal | Sentence | Understood | Confirmed | TableState | PracticeState | Level
 
 
 class Output(Protocol):

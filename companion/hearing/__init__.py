@@ -1,1 +1,1 @@
-"""Sound to scored readings with the time they were spoken. Knows no game."""
+"""Samples to scored readings. `recogniser` is the front, and shows the order of the rest."""

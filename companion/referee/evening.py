@@ -17,6 +17,8 @@ from companion.events.state import TallyRow
 from companion.referee import series, thresholds
 from companion.referee.state import State
 
+_PRACTICE_SAMPLES = 24  # the latest; more would outweigh what the game itself shows
+
 
 def ever(state: State) -> tuple[TallyRow, ...]:
     return tally(_results(state))
@@ -40,6 +42,7 @@ def end(state: State) -> State:
     has_voices = state.steps and state.belief.accounts.voices.labels
     steps = state.history.without_voices() if has_voices else state.steps
     setup = state.setup and replace(state.setup, roll=(), samples=())
+    state = replace(state, practised=())
     return replace(
         state, evening=Evening(), steps=steps, setup=setup, taken=None, before_the_press=None
     )
@@ -61,6 +64,18 @@ def played(state: State) -> State:
     return replace(state, evening=Evening(games, state.now, evening.is_closed and is_over))
 
 
+def practised(state: State, seat: int | None, voice: Voice) -> State:
+    """A round keeps the set-up from lapsing, and tells whose voice is whose."""
+    sample = ((_who(seat, state.chosen.names), voice),) if seat and voice else ()
+    samples = (*state.practised, *sample)[-_PRACTICE_SAMPLES:]
+    return replace(state, practised=samples, active_at=state.now)
+
+
+def _who(seat: int, names: Sequence[str]) -> str:
+    """People may change seats before the deal. One with no name is known by the seat alone."""
+    return person("".join(names[seat - 1 : seat])) or str(seat)
+
+
 def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken) -> State:
     """`samples` are the voices of the roll call, by seat."""
     names, voices = state.chosen.names[: dealt.players], Voices.unknown(dealt.players)
@@ -71,6 +86,10 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
         voices = state.belief.voices.reseated(_old_seats(state, names, dealt.players))
     for seat, voice in enumerate(samples[: dealt.players], 1):
         voices = voices.introduced(seat, voice)
+    people = [_who(seat, names) for seat in range(1, dealt.players + 1)]
+    for player, voice in state.practised:
+        if player in people:
+            voices = voices.introduced(people.index(player) + 1, voice)
     game = Game(f"{state.run}-{state.deals + 1}", names, state.chosen.rules)
     evidence = Evidence(dealt, source=spoken.source, utterance=spoken.utterance)
     state = replace(
@@ -81,6 +100,7 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
         evening=state.evening if state.evening.goes_on else Evening(),
         deals=state.deals + 1,
         setup=None,
+        practised=(),
     )
     return state.tell(r.OpensTheGame(by_rule)) if by_rule else state
 

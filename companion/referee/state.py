@@ -7,6 +7,7 @@ from companion.base.span import Span
 from companion.belief.belief import Belief
 from companion.belief.history import History
 from companion.events.actions import Action, Remark, Say, SayKind, Signal
+from companion.events.inputs import Voice
 from companion.events.meanings import Meaning
 from companion.events.memory import Memory
 from companion.events.moves import Spoken
@@ -40,6 +41,7 @@ class State(Memory):
     steps: History | None = None  # None until the first deal
     results: tuple[Result, ...] = ()  # of the earlier games
     run: str = ""
+    practised: tuple[tuple[str, Voice], ...] = ()  # who spoke in which voice, until the next deal
     speaking_since: float | None = None
     is_button_down: bool = False
     before_the_press: "State | None" = None  # until anything else happens

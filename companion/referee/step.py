@@ -15,6 +15,7 @@ from companion.events.inputs import (
     Holding,
     Ignored,
     LongPress,
+    Practised,
     Source,
     SpeechBegan,
     Unclear,
@@ -100,6 +101,8 @@ def _handled(state: State, event: Event) -> State:
             )
         case LongPress() if state.knock.is_pending:
             return replace(state, knock=Knock(idle=state.knock.idle))
+        case Practised(_, seat, voice):
+            return evening.practised(state, seat, voice)
         case GamesFound(_, results):
             known = {result.game for result in state.results}
             earlier = (result for result in results if result.game not in known)

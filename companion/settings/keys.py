@@ -8,9 +8,13 @@ from pathlib import Path
 
 from companion.events.state import Talk
 from companion.language.names import checked_names
+from companion.language.phones import phones_of
 from companion.rules.house import CHOICES, JOBS, NO_LIMIT, RankTaken, choice_of
 
 VERSION = 1
+PRONUNCIATIONS = "pronunciations"  # the section whose keys are any words
+MOST_PRONUNCIATIONS = 8
+LONGEST_PRONUNCIATION = 30
 MOST_NAMES = 6
 
 # Raises a ValueError whose text says what to write instead.
@@ -102,6 +106,19 @@ def _names(value: object) -> tuple[str, ...]:
     return checked_names(value)
 
 
+def pronunciation(value: object) -> tuple[str, ...]:
+    """Slashes and brackets are how a dictionary shows it."""
+    forms = value if isinstance(value, list) else [value]
+    if not forms or not all(isinstance(form, str) for form in forms):
+        raise ValueError('use IPA in "quotes", or a list such as ["knɛkt", "kneːgt"]')
+    sounds = tuple(_text(form).strip("/[] ").lower() for form in forms)
+    if not all(0 < len(phones_of(ipa)) <= LONGEST_PRONUNCIATION for ipa in sounds):
+        raise ValueError(f'give 1 to {LONGEST_PRONUNCIATION} sounds in IPA, as in "kneːgt"')
+    if len(sounds) > MOST_PRONUNCIATIONS:
+        raise ValueError(f"give {MOST_PRONUNCIATIONS} pronunciations at most")
+    return sounds
+
+
 def _version(value: object) -> int:
     if _word(value) not in (f"{VERSION}", f"{VERSION}.0"):
         raise ValueError(f"this Olsen reads version {VERSION}; write that, or upgrade Olsen")
@@ -157,6 +174,7 @@ SECTIONS: dict[str, dict[str, Reader]] = {
         "vosk_model": _folder,
         "models_dir": _folder,
     },
+    PRONUNCIATIONS: {},
     "panel": {
         "fitted": _boolean,
         "button_pin": _pin,

@@ -14,9 +14,11 @@ from platformdirs import user_config_path
 from companion.base.errors import BadInput
 from companion.base.text import decode
 from companion.events.state import Preferences, Talk
+from companion.language import lexicon
 from companion.language.names import unusable
+from companion.language.spelling import words_of
 from companion.rules.house import JOBS, HouseRules
-from companion.settings.keys import SECTIONS, nearest
+from companion.settings.keys import PRONUNCIATIONS, SECTIONS, nearest, pronunciation
 from companion.settings.model import PanelSettings, Settings
 from companion.settings.syntax import Entry, Mistake, entries
 
@@ -63,7 +65,19 @@ def load(path: Path | None) -> Settings:
             settings = replace(settings, view_host=_THIS_MACHINE)  # a typo must open no network
         raise SettingsError("\n".join(lines), settings)
     place = f"{path}, line {found.lines.get('names')}"
-    return replace(settings, warnings=tuple(_unusable_names(settings.preferences.names, place)))
+    warnings = [*_unusable_names(settings.preferences.names, place)]
+    warnings += (
+        f"{path}, line {found.lines[word]}: {why}" for word, why in _unused_words(settings)
+    )
+    return replace(settings, warnings=tuple(warnings))
+
+
+def _unused_words(settings: Settings) -> Iterator[tuple[str, str]]:
+    """A warning and no mistake, since such a name may be given at the table."""
+    known = {*lexicon.entries(), *words_of(" ".join(settings.preferences.names))}
+    for word in (word for word in settings.pronunciations if word not in known):
+        hint = f"the nearest is {nearest(word, known)!r}"
+        yield word, f"{word!r} is no word of the game, and no known name; {hint}."
 
 
 def _unusable_names(names: Iterable[str], place: str) -> Iterator[str]:
@@ -112,10 +126,12 @@ class _Found:
                 self.mistakes.append(Mistake(entry.line, str(error)))
 
     def _take(self, entry: Entry, key: str) -> None:
-        if key not in SECTIONS[entry.section]:
+        if entry.section == PRONUNCIATIONS:
+            key = _one_word(key)
+        elif key not in SECTIONS[entry.section]:
             raise ValueError(_unknown_key(key, entry.section))
         try:
-            value = SECTIONS[entry.section][key](entry.value)
+            value = SECTIONS[entry.section].get(key, pronunciation)(entry.value)
         except ValueError as error:
             shown = json.dumps(entry.value, ensure_ascii=False, default=str)[:80]
             raise ValueError(f"{key} cannot be {shown}; {error}") from None
@@ -124,6 +140,16 @@ class _Found:
         if self.values[entry.section].setdefault(key, value) != value:
             raise ValueError(f"{key} is also set on line {self.lines[key]}; remove one of them")
         self.lines.setdefault(key, entry.line)
+
+
+def _one_word(key: str) -> str:
+    if key in _HOME_OF:
+        raise ValueError(_unknown_key(key, PRONUNCIATIONS))
+    if len(words := words_of(key)) != 1:
+        raise ValueError(
+            f'{key[:60]!r} is not one word; give each word a line, as "knekt" = "kneːgt"'
+        )
+    return words[0]
 
 
 def _place(section: str) -> str:
@@ -158,6 +184,7 @@ def _settings(values: dict[str, dict[str, Any]], folder: Path) -> Settings:
     return Settings(
         preferences=replace(preferences, talk=Talk(preferences.talk)),
         panel=PanelSettings(**values["panel"]),
+        pronunciations=values[PRONUNCIATIONS],
         **values["sound"],
         **hearing,
         **{f"view_{key}": value for key, value in values["view"].items()},

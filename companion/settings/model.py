@@ -36,6 +36,7 @@ class Settings:
     output: str = ""
     voice: str = "auto"
     second_opinion: str = "auto"
+    pronunciations: dict[str, tuple[str, ...]] = field(default_factory=dict)  # in IPA, by word
     vosk_model: Path | None = None
     models_dir: Path = field(default_factory=default_models_dir)
     view_port: int = 8088

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from companion.base.errors import BadInput, MachineFault
-from companion.hearing import shipped
+from companion.hearing.models import ModelFolder
 from companion.settings import Settings
 from companion.setup.voice import install_voice
 from companion.terminal.lines import print_json, print_line
@@ -16,7 +16,7 @@ def set_up(settings: Settings, source: Path | None, as_json: bool) -> None:
     if source and not source.is_dir():
         raise BadInput(f"{source}: no such folder. Give the one that holds the model files.")
     for name, install, without in (
-        ("second-opinion", _second_opinion, "Until then it hears with Vosk alone."),
+        ("second-opinion", _second_opinion, "Until then it cannot hear."),
         ("voice", _voice, "Until then it speaks with espeak-ng."),
     ):
         try:
@@ -31,8 +31,7 @@ def set_up(settings: Settings, source: Path | None, as_json: bool) -> None:
 
 
 def _second_opinion(*_: object) -> tuple[bool, str]:
-    if not shipped.SECOND_OPINION.is_file():
-        raise MachineFault(f"{shipped.SECOND_OPINION} is missing. Install Olsen again.")
+    ModelFolder.open()
     return True, "installed with Olsen"
 
 

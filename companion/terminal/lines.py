@@ -47,9 +47,10 @@ def _fields(notice: Notice) -> dict[str, object] | None:
             return {"type": "heard", "text": reading.text, "meaning": labels(reading.meanings)}
         case Signal():
             return {"type": "signal", "signal": notice}
-        case Sentence(kind, text, verdict, players):
+        case Sentence(kind, text, verdict, players, meaning):
             ruling = {"verdict": verdict, "players": players} if verdict else {}
-            return {"type": "say", "kind": kind, "text": text, **ruling}
+            prompt = {"meaning": meaning} if meaning else {}
+            return {"type": "say", "kind": kind, "text": text, **ruling, **prompt}
         case TableState():
             return {
                 "type": "state",

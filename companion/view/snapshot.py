@@ -10,7 +10,7 @@ from functools import cached_property
 from companion.events import meanings as m
 from companion.events.actions import SayKind, Signal, Understood, Verdict
 from companion.events.inputs import Reading
-from companion.events.outputs import Level, Notice, Sentence
+from companion.events.outputs import Level, Notice, PracticeStage, PracticeState, Sentence
 from companion.events.state import Phase, Preferences, TableState
 from companion.rules.cards import Card
 from companion.rules.game import LEFT
@@ -65,6 +65,7 @@ class Snapshot:
     said: tuple[_Said, ...] = ()  # the sentences that still hold
     stage: int = 0  # counts the set-ups and the games begun
     last_event: int = 0  # the number of the newest entry that changes what a tap would mean
+    practice: PracticeState | None = None
 
     @property
     def question(self) -> LogEntry | None:
@@ -128,6 +129,9 @@ class PublicState:
             case TableState():
                 self.snapshot = _with_state(_with_mover(old, self._last_move, notice), notice, t)
                 self._last_move = None
+            case PracticeState(stage):
+                is_over = stage is PracticeStage.OVER
+                self.snapshot = replace(old, practice=None if is_over else notice)
             case Level(dbfs):
                 self._level = (self._clock(), _steps(dbfs))
             case Sentence():
@@ -153,6 +157,7 @@ class PublicState:
             served = {
                 **snapshot.table,
                 "version": snapshot.version,
+                "practice": asdict(snapshot.practice) if snapshot.practice else None,
                 "result": _result(snapshot.state),
                 "log": [
                     {**asdict(entry), "current": entry in current, "open": entry == question}

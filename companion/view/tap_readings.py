@@ -28,6 +28,8 @@ _PLAIN = {
     "repeat": Reading("gjenta", (m.Plain.REPEAT,)),
     "other-way": Reading("det går andre veien", (m.Plain.OTHER_WAY,)),
     "again": Reading("en gang til", (m.Plain.AGAIN,)),
+    "practice": Reading("vi vil øve", (m.Plain.PRACTICE,)),
+    "forget-practice": Reading("glem øvingen", (m.Plain.FORGET_PRACTICE,)),
 }
 _ABOUT_A_PLAYER: dict[str, tuple[str, Callable[[int], m.Meaning]]] = {
     "turn": ("det er {} sin tur", m.SetTurn),
@@ -73,6 +75,12 @@ def reading_for(tap: object, snapshot: Snapshot) -> Reading:
             return Reading(f"trekker {words.number(state.to_draw)}", (m.Draw(state.to_draw),))
         case {"tap": str(name)} if name in _PLAIN:
             return _PLAIN[name]
+        case {"tap": "practice-yes" | "practice-stop"} if not snapshot.practice:
+            raise LateTap("Øvingen er slutt.")
+        case {"tap": "practice-yes"}:
+            return Reading("ja", (m.Plain.YES,))
+        case {"tap": "practice-stop"}:
+            return Reading("stopp øvingen", (m.Plain.STOP_PRACTICE,))
         case {"tap": "drawn"} if state.owed:
             return Reading("har trukket straffen", (m.Draw(len(state.owed)),))
         case {"tap": "drawn"}:

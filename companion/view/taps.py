@@ -11,7 +11,8 @@ from companion.view.tap_readings import NOT_UNDERSTOOD, BadTap, LateTap, reading
 
 LIFETIME_SECONDS = 8.0  # the page waits longer than this before it reports a failure
 
-_RACES = ("call", "knock")  # judged by when they were tapped, whatever has happened since
+# These are judged by when they were tapped, whatever has happened since.
+_RACES = ("call", "knock", "practice-stop")
 _MOVED_ON = "Noe skjedde ved bordet. Se, og prøv igjen."
 _TOO_SLOW = "Trykket kom ikke fram. Prøv igjen."
 _NO_USE = "Det går ikke akkurat nå."

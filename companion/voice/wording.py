@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from companion.events.state import Preferences
+from companion.language import practice
 from companion.language.sentences import common_sentences
 from companion.rules.cards import Suit
 
@@ -24,6 +25,7 @@ def likely_pieces(preferences: Preferences) -> list[str]:
     """What is worth having ready, the most urgent first: whole pieces that name no card, and then
     the parts from which the others can be joined, whatever the cards and the players."""
     sentences = common_sentences(preferences.names, preferences.rules)
+    sentences.append(practice.prompt(_PLAYERS[0], f"{Suit.SPADES} {_RANKS[0]}"))
     common = [piece for text in sentences for piece in pieces(text)]
     players = [*filter(None, map(plain, preferences.names)), *_PLAYERS]
     varying = "|".join([_CARD, *Suit, *map(re.escape, players)])

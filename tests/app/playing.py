@@ -3,25 +3,25 @@
 import time
 
 from benchmarks.virtual_room import wait_until
-from companion.hearing.ear import Ear
+from companion.hearing.frontend.echo import EchoCanceller
 
 TWO_PLAYERS = ["--players", "2", "--cards", "5"]
 
 
 class Speeches:
-    """What the device has said aloud, as the ear was told of it."""
+    """What the device has said aloud, as hearing was told of it."""
 
     def __init__(self, monkeypatch):
         self.said = []
         self._ends = time.monotonic()
-        told = Ear.device_speaks
+        told = EchoCanceller.speaks
 
-        def device_speaks(ear, began, ended, text, samples):
+        def speaks(echo, began, ended, text, samples):
             self.said.append(text)
             self._ends = time.monotonic() + ended - began
-            told(ear, began, ended, text, samples)
+            told(echo, began, ended, text, samples)
 
-        monkeypatch.setattr(Ear, "device_speaks", device_speaks)
+        monkeypatch.setattr(EchoCanceller, "speaks", speaks)
 
     def until(self, words):
         """Waits, as polite players do, until the device has said this and is done."""

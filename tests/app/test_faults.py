@@ -10,10 +10,10 @@ import pytest
 
 from benchmarks import virtual_room
 from benchmarks.virtual_room import listen, wait_until
-from companion.app import listener, live
+from companion.app import live, pace
 from companion.audio import levels, mixer, portaudio
 from companion.cli.main import main
-from companion.hearing.ear import Ear
+from companion.hearing.recogniser import FULL_BUDGET_S, SHORT_BUDGET_S, Recogniser
 from companion.language import notices as words
 from companion.referee.referee import Referee
 from tests.app.playing import TWO_PLAYERS
@@ -196,22 +196,24 @@ def test_a_long_press_powers_off_with_the_game_saved(
     listen([*TWO_PLAYERS, *quick_button], play)
 
 
-def test_a_slow_machine_drops_the_second_opinion_and_then_sound(room, pins, speeches, monkeypatch):
-    slow, dropped, feed_ear = threading.Event(), threading.Event(), Ear.feed
+def test_a_slow_machine_skips_long_talk_first_and_says_when_it_hears_worse(
+    room, pins, speeches, monkeypatch
+):
+    slow, budgets, feed = threading.Event(), {}, Recogniser.feed
 
-    def feed_slowly(ear, samples, t):
+    def feed_slowly(recogniser, samples, t):
+        budgets[recogniser.budget_s] = None
         time.sleep(0.2 * slow.is_set())
-        return feed_ear(ear, samples, t)
+        return feed(recogniser, samples, t)
 
-    second_opinion = property(lambda _: not dropped.is_set(), lambda *_: None)
-    monkeypatch.setattr(Ear, "second_opinion", second_opinion, raising=False)
-    monkeypatch.setattr(Ear, "drop_second_opinion", lambda _: dropped.set())
-    monkeypatch.setattr(Ear, "feed", feed_slowly)
-    monkeypatch.setattr(listener, "PATIENCE_SECONDS", 3.0)
+    monkeypatch.setattr(Recogniser, "feed", feed_slowly)
+    monkeypatch.setattr(pace, "PATIENCE_SECONDS", 3.0)
 
     def play(printed):
         slow.set()
-        wait_until(dropped.is_set, "the second opinion to be dropped")
+        printed.expect(text=words.WEAK_HEARING)
+        wait_until(lambda: 0 in budgets, "the second opinion to be left out")
+        assert list(budgets) == [FULL_BUDGET_S, SHORT_BUDGET_S, 0]
         announced(printed, pins, words.TOO_SLOW)
         slow.clear()
         speeches.until("mistet noe")
@@ -245,7 +247,9 @@ def systemd(room, monkeypatch):
         yield Systemd(channel)
 
 
-@pytest.mark.parametrize("hangs_in", [(Referee, "handle"), (Ear, "feed")], ids=["loop", "hearing"])
+@pytest.mark.parametrize(
+    "hangs_in", [(Referee, "handle"), (Recogniser, "feed")], ids=["loop", "hearing"]
+)
 def test_a_hang_starves_the_watchdog(hangs_in, systemd, pins, monkeypatch):
     working, real = threading.Event(), getattr(*hangs_in)
     working.set()
@@ -335,11 +339,3 @@ def test_speech_to_a_microphones_socket_is_announced(room, pins, as_cards, capfd
     assert "microphone's headphone socket" in capfd.readouterr().err
     assert main(["doctor", "--only", "loudspeaker"]) == 0
     assert re.search("warning.*microphone's headphone socket", capfd.readouterr().out)
-
-
-def test_a_service_too_slow_for_the_second_opinion_does_not_complain(
-    systemd, pins, speeches, monkeypatch
-):
-    monkeypatch.setattr(Ear, "second_opinion", False)
-    printed = listen([], lambda _: speeches.until("Klar"))
-    assert len([line for line in printed.lines if line["type"] == "say"]) == 1

@@ -25,19 +25,20 @@ MICROPHONE = {"table-microphone": "microphone.monitor"}
 # Files in the process's folder steer it, and `snd` there stands in for /dev/snd.
 PRELUDE = """
 import os, pathlib, sys, time
-from companion.hearing.ear import Ear
+from companion.hearing.frontend.echo import EchoCanceller
+from companion.hearing.recogniser import Recogniser
 from companion.voice import piper
 
-def before(name, action):
-    real = getattr(Ear, name)
-    setattr(Ear, name, lambda *given, **named: (action(*given), real(*given, **named))[1])
+def before(name, action, kind=Recogniser):
+    real = getattr(kind, name)
+    setattr(kind, name, lambda *given, **named: (action(*given), real(*given, **named))[1])
 
 def wait_while(flag):
     pathlib.Path(flag + "-reached").touch()
     while os.path.exists(flag):
         time.sleep(0.02)
 
-def speaks(ear, began, ended, text, *_):
+def speaks(echo, began, ended, text, *_):
     if os.path.exists("fail-once"):
         raise ZeroDivisionError(os.remove("fail-once"))
     with open("spoken", "a", encoding="utf-8") as log:
@@ -45,7 +46,7 @@ def speaks(ear, began, ended, text, *_):
 
 before("__init__", lambda *_: wait_while("loading"))
 before("feed", lambda *_: os.path.exists("lagging") and wait_while("lagging"))
-before("device_speaks", speaks)
+before("speaks", speaks, EchoCanceller)
 glob = pathlib.Path.glob
 pathlib.Path.glob = lambda p, name: glob(pathlib.Path("snd") if str(p) == "/dev/snd" else p, name)
 piper.FIRST_TIMEOUT_SECONDS = 2

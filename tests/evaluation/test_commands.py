@@ -9,8 +9,8 @@ import soundfile
 
 from benchmarks.virtual_room import Printed
 from companion.cli.main import main
-from companion.evaluation.clips import prompts
-from companion.evaluation.manifest import read_manifest
+from companion.clips.manifest import read_manifest
+from companion.evaluation.recording import prompts
 from tests.cli.conftest import models_dir, room  # noqa: F401
 from tests.hearing.sounds import CLIPS, needs_espeak, said, spoken, timeline
 
@@ -138,3 +138,17 @@ def test_record_saves_what_was_said_and_goes_on_where_it_stopped(room, tmp_path,
     assert rows[0].path.parent == tmp_path / "clips/åse"
     main(["hear", "--json", *(str(row.path) for row in rows)])
     assert [line["meaning"] for line in json_lines(capsys)] == [["card:hjerter 5"]] * 2
+
+
+@pytest.mark.parametrize("deleted", ["row", "clip"])
+def test_record_goes_on_after_its_only_row_or_clip_was_deleted(room, tmp_path, deleted):  # noqa: F811
+    assert record(room, tmp_path) == 0
+    (row,) = read_manifest(manifest := tmp_path / "manifest.tsv")
+    if deleted == "row":
+        manifest.write_text(manifest.read_text().splitlines()[0])
+    else:
+        row.path.unlink()
+    assert record(room, tmp_path) == 0
+    assert [(again.text, again.path.exists()) for again in read_manifest(manifest)] == [
+        (row.text, True)
+    ]

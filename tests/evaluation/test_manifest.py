@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from companion.base.errors import BadInput
+from companion.clips.manifest import Row, append_rows, read_manifest
 from companion.evaluation.figures import HourlyRate, Share
-from companion.evaluation.manifest import Row, append_row, read_manifest
 from companion.events.labels import labels
 from companion.events.meanings import Asked
 from companion.language.parser import parse
@@ -99,7 +99,7 @@ def test_a_file_with_no_header_is_refused(manifest):
 def test_appending_keeps_the_users_own_columns_and_comments(manifest):
     mine = "# ours\nmeaning;age;path\ncall;7;a.flac\n"
     manifest.write_text(mine)
-    append_row(manifest, Row(manifest.parent / "a.flac", "pass", "pass"))
+    append_rows(manifest, [Row(manifest.parent / "a.flac", "pass", "pass")])
     assert manifest.read_text() == mine + "pass;;a.flac\n"
 
 

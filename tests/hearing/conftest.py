@@ -1,12 +1,10 @@
 import pytest
 
-from companion.hearing.ear import Ear
+from tests.hearing.sounds import new_recogniser
 
 
 @pytest.fixture(
-    params=[pytest.param("off", marks=pytest.mark.slow), "on"], ids=["vosk-alone", "second-opinion"]
+    params=[pytest.param(False, marks=pytest.mark.slow), True], ids=["vosk-alone", "second-opinion"]
 )
-def ear(request):
-    ear = Ear(request.param)
-    assert ear.second_opinion == (request.param == "on"), ear.second_opinion_absent
-    return ear
+def recogniser(request):
+    return new_recogniser(second_opinion=request.param)

@@ -10,6 +10,8 @@ import soxr
 from companion.audio.recordings import read_whole
 from companion.base.samples import RATE
 from companion.evaluation.listening import listen
+from companion.hearing.models import ModelFolder
+from companion.hearing.recogniser import Recogniser
 from companion.voice import espeak
 
 CLIPS = Path(__file__).parent / "clips"
@@ -21,6 +23,10 @@ needs_espeak = pytest.mark.skipif(
     not shutil.which("espeak-ng"), reason="espeak-ng is not installed"
 )
 LEVEL = 0.05
+
+
+def new_recogniser(**options):
+    return Recogniser(ModelFolder.open(), **options)
 
 
 def levelled(wave):
@@ -60,9 +66,13 @@ def in_kitchen(wave, rng, noise=None):
     return (heard / np.sqrt(2) + noise / noise.std() * LEVEL / np.sqrt(10)).astype(np.float32)
 
 
-def meanings(ear, wave, asked=None):
-    return listen(ear, [wave], [(0, asked)]).labels
+def meanings(recogniser, wave, asked=None):
+    return listen(recogniser, [wave], [(0, asked)]).labels
 
 
-def events(ear, wave, kind):
-    return [event for event in (*ear.feed(wave, 0), *ear.finish()) if isinstance(event, kind)]
+def events(recogniser, wave, kind):
+    return [
+        event
+        for event in (*recogniser.feed(wave, 0), *recogniser.finish())
+        if isinstance(event, kind)
+    ]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from companion.audio.recordings import read_whole
-from companion.evaluation.manifest import NOISE, TALK, read_manifest
+from companion.clips.manifest import NOISE, TALK, read_manifest
 from companion.events.meanings import Asked
 from companion.rules.cards import Suit
 from tests.hearing.sounds import (
@@ -36,46 +36,50 @@ def report_half(rows, meaning):
     return [r for r in rows if r.meaning == meaning and zlib.crc32(r.path.name.encode()) % 2]
 
 
-def test_synthetic_announcements_that_nothing_was_tuned_on(ear):
+def test_synthetic_announcements_that_nothing_was_tuned_on(recogniser):
     """Ten voices in a loud kitchen, with one line in five worded loosely."""
     rng, rows = np.random.default_rng(1), read_manifest(CLIPS.with_name("untuned") / "manifest.tsv")
     waves = (in_kitchen(timeline(levelled(read_whole(row.path))), rng) for row in rows)
-    right = sum(meanings(ear, wave) == row.expected for row, wave in zip(rows, waves, strict=True))
+    right = sum(
+        meanings(recogniser, wave) == row.expected for row, wave in zip(rows, waves, strict=True)
+    )
     assert len(rows) == 100
-    assert right >= (86 if ear.second_opinion else 65)
+    assert right >= (86 if recogniser.second_opinion else 65)
 
 
 @needs_shared_speech
-def test_human_ranks_when_asked(ear, rows):
-    right = [meanings(ear, read_whole(r.path), Asked.RANK) == [r.meaning] for r in ranks(rows)]
+def test_human_ranks_when_asked(recogniser, rows):
+    right = [
+        meanings(recogniser, read_whole(r.path), Asked.RANK) == [r.meaning] for r in ranks(rows)
+    ]
     assert len(right) == 11
     assert sum(right) >= 10
 
 
 @needs_shared_speech
-def test_cards_with_a_human_rank_in_the_kitchen(ear, rows):
+def test_cards_with_a_human_rank_in_the_kitchen(recogniser, rows):
     rng = np.random.default_rng(2)
     dishes = read_whole(SHARED_SPEECH / "noise/doing-the-dishes.opus")
     right = wrong = 0
     for row in ranks(rows):
         for suit, voice in zip(Suit, ["af_bella", "im_nicola"] * 2, strict=True):
             wave = timeline(said(suit, voice), 0.05, levelled(read_whole(row.path)))
-            heard = meanings(ear, in_kitchen(wave, rng, dishes))
+            heard = meanings(recogniser, in_kitchen(wave, rng, dishes))
             wanted = [f"card:{suit} {row.meaning.removeprefix('rank:')}"]
             right += heard == wanted
             wrong += heard not in (wanted, [])
-    assert right >= (33 if ear.second_opinion else 25)
-    assert wrong <= (2 if ear.second_opinion else 5)
+    assert right >= (33 if recogniser.second_opinion else 25)
+    assert wrong <= (2 if recogniser.second_opinion else 5)
 
 
 @needs_shared_speech
-def test_other_norwegian_words_are_seldom_moves(ear, rows):
+def test_other_norwegian_words_are_seldom_moves(recogniser, rows):
     words = report_half(rows, TALK)[::3]
-    taken = [row.text for row in words if meanings(ear, read_whole(row.path))]
+    taken = [row.text for row in words if meanings(recogniser, read_whole(row.path))]
     assert len(taken) <= 0.02 * len(words), taken
 
 
 @needs_shared_speech
-def test_noise_is_never_a_move(ear, rows):
+def test_noise_is_never_a_move(recogniser, rows):
     noises = report_half(rows, NOISE)
-    assert [row.text for row in noises if meanings(ear, read_whole(row.path))] == []
+    assert [row.text for row in noises if meanings(recogniser, read_whole(row.path))] == []

@@ -5,8 +5,8 @@ import pytest
 
 from companion.base.samples import RATE
 from companion.base.span import Span
-from companion.hearing.foreground import near_voice
-from companion.hearing.sound import RecentSound
+from companion.hearing.frontend.buffer import SoundBuffer
+from companion.hearing.frontend.foreground import near_voice
 
 
 def far_talk(seconds, *near, louder_db=10):
@@ -14,7 +14,7 @@ def far_talk(seconds, *near, louder_db=10):
     wave = np.random.default_rng(0).normal(0, 0.01, len(t)) * (1.2 + np.sin(2 * np.pi * 4 * t))
     for span in near:
         wave[int(span.start * RATE) : int(span.end * RATE)] *= 10 ** (louder_db / 20)
-    sound = RecentSound()
+    sound = SoundBuffer()
     sound.add(wave.astype(np.float32))
     return sound
 

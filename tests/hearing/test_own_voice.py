@@ -18,41 +18,41 @@ def sentence():
     return np.r_[said("hvem la hjerter dame", "im_nicola"), pause, said("ruter ti", "im_nicola")]
 
 
-def sound(ear, own, text, delay, gain=0.7):
-    ear.device_speaks(BEGINS, BEGINS + len(own) / RATE, text, own)
+def sound(recogniser, own, text, delay, gain=0.7):
+    recogniser.echo.speaks(BEGINS, BEGINS + len(own) / RATE, text, own)
     return timeline(delay, own * gain, 2.5)
 
 
 @pytest.mark.parametrize("delay", [0.0, 0.3, 0.9])
 @pytest.mark.parametrize("text", ["spar fem", "olsen", "ruter ti"])
-def test_its_own_words_are_never_heard(ear, text, delay):
-    assert events(ear, sound(ear, said(text), text, delay), Heard) == []
+def test_its_own_words_are_never_heard(recogniser, text, delay):
+    assert events(recogniser, sound(recogniser, said(text), text, delay), Heard) == []
 
 
 @pytest.mark.parametrize("delay", [0.05, 0.9])
-def test_nor_is_the_end_of_its_sentence_through_a_room_and_a_poor_loudspeaker(ear, delay):
-    distorted = np.tanh(sound(ear, sentence(), SENTENCE, delay) * 20) / 15
-    assert events(ear, in_kitchen(distorted, np.random.default_rng(0)), Heard) == []
+def test_nor_is_the_end_of_its_sentence_through_a_room_and_a_poor_loudspeaker(recogniser, delay):
+    distorted = np.tanh(sound(recogniser, sentence(), SENTENCE, delay) * 20) / 15
+    assert events(recogniser, in_kitchen(distorted, np.random.default_rng(0)), Heard) == []
 
 
 @pytest.mark.parametrize(("delay", "gain"), [(0.0, 0.7), (0.9, 0.7), (0.0, 0.0)])
 @pytest.mark.parametrize("after", [-0.25, 0.2])
-def test_a_card_on_the_heels_of_its_sentence_is_heard(ear, after, delay, gain):
+def test_a_card_on_the_heels_of_its_sentence_is_heard(recogniser, after, delay, gain):
     own, card = sentence(), said("spar fem")
-    wave = sound(ear, own, SENTENCE, delay, gain)
+    wave = sound(recogniser, own, SENTENCE, delay, gain)
     wave[int((BEGINS + after) * RATE) + len(own) :][: len(card)] += card
-    assert meanings(ear, wave) == ["card:spar 5"]
+    assert meanings(recogniser, wave) == ["card:spar 5"]
 
 
-def test_a_player_may_repeat_the_card_that_it_named(ear):
+def test_a_player_may_repeat_the_card_that_it_named(recogniser):
     own, card = sentence(), said("ruter ti")
-    wave = sound(ear, own, SENTENCE, 0.05)
+    wave = sound(recogniser, own, SENTENCE, 0.05)
     wave[int((BEGINS + 0.4) * RATE) + len(own) :][: len(card)] += card
-    assert [heard.readings[0].text for heard in events(ear, wave, Heard)] == ["ruter ti"]
+    assert [heard.readings[0].text for heard in events(recogniser, wave, Heard)] == ["ruter ti"]
 
 
-def test_a_sentence_that_was_cut_short_no_longer_explains_anything(ear):
+def test_a_sentence_that_was_cut_short_no_longer_explains_anything(recogniser):
     own = sentence()
-    ear.device_speaks(0, len(own) / RATE, SENTENCE, own)
-    ear.device_stops(0.1)
-    assert meanings(ear, timeline(1.0, said("ruter ti"))) == ["card:ruter 10"]
+    recogniser.echo.speaks(0, len(own) / RATE, SENTENCE, own)
+    recogniser.echo.stops(0.1)
+    assert meanings(recogniser, timeline(1.0, said("ruter ti"))) == ["card:ruter 10"]

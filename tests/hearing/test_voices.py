@@ -6,11 +6,13 @@ import pytest
 
 from companion.audio.recordings import read_whole
 from companion.base.samples import RATE
-from companion.hearing.voice_print import SIZE, VoicePrinter
-from companion.hearing.voices import MODEL, MOST_LABELS, Clusters, Voices
+from companion.hearing.models import SHIPPED, SPEAKER_NETWORK
+from companion.hearing.speakers.diarisation import MOST_LABELS, Clusters, Diariser
+from companion.hearing.speakers.embeddings import SIZE, SpeakerEncoder
 from tests.hearing.sounds import CLIPS, in_kitchen, levelled, said
 
 FAMILY = ("bf_emma", "am_michael", "af_sky", "hf_beta")
+ENCODER = SpeakerEncoder(SHIPPED / SPEAKER_NETWORK)
 
 
 def rounds(voices, count, rng):
@@ -27,16 +29,23 @@ def strangers(rng, count):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_family_in_a_loud_kitchen_is_learned_with_no_enrolment(seed):
-    voices, speakers = Voices(), defaultdict(Counter)
+    voices, speakers = Diariser(ENCODER), defaultdict(Counter)
     for speaker, sound in rounds(FAMILY, 8, np.random.default_rng(seed)):
         speakers[voices.identify(sound)[0][0]][speaker] += 1
     assert sum(max(counts.values()) for counts in speakers.values()) >= 26  # of 32
     assert len(speakers) <= 2 * len(FAMILY)
 
 
-def test_the_microphones_gain_does_not_change_a_print():
-    printer, sound = VoicePrinter(MODEL), said("spar fem")
-    assert printer.print_of(sound / 100) @ printer.print_of(sound * 10) > 0.999
+def test_a_print_tells_the_voice_whatever_the_words_and_the_microphones_gain():
+    prints = {
+        voice: [
+            ENCODER.embed(read_whole(clip) * gain)
+            for clip, gain in zip(sorted((CLIPS / voice).glob("*.opus")), [0.01, 10], strict=False)
+        ]
+        for voice in FAMILY
+    }
+    for voice, (faint, _) in prints.items():
+        assert max(prints, key=lambda other: faint @ prints[other][1]) == voice
 
 
 @pytest.mark.parametrize(
@@ -45,15 +54,15 @@ def test_the_microphones_gain_does_not_change_a_print():
     ids=["nothing", "a click", "silence", "a stuck microphone", "not numbers"],
 )
 def test_what_is_no_voice_gets_no_label_and_is_not_learned(sound):
-    voices = Voices()
+    voices = Diariser(ENCODER)
     assert voices.identify(sound.astype(np.float32)) == ()
-    assert voices.identify(said("spar fem")) == Voices().identify(said("spar fem"))
+    assert voices.identify(said("spar fem")) == Diariser(ENCODER).identify(said("spar fem"))
 
 
 def test_a_forgotten_voice_is_new_again_under_another_label():
-    voices = Voices()
+    voices = Diariser(ENCODER)
     before = voices.identify(said("spar fem"))[0][0]
-    assert voices.identify(said("spar fem") / 2)[0][0] == before
+    assert voices.identify(said("jeg trekker") / 2)[0][0] == before
     voices.forget()
     ((after, chance),) = voices.identify(said("spar fem"))
     assert after != before

@@ -9,8 +9,8 @@ import pytest
 pytest.importorskip("pyroomacoustics", reason="the recipe extra is not installed")
 
 from benchmarks.family_games import outcomes
-from models.recipe.families import scripts_of
-from models.recipe.held_back_sayings import Saying
+from benchmarks.sets.families import scripts_of
+from benchmarks.sets.held_back_sayings import Saying
 
 pytestmark = pytest.mark.slow
 

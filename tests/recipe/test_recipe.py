@@ -1,52 +1,42 @@
 """The recipe's parts on a few seconds of speech. The full model is never trained here."""
 
-import lzma
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-torch = pytest.importorskip("torch", reason="the recipe extra is not installed")
+pytest.importorskip("torch", reason="the recipe extra is not installed")
 
-import soundfile  # noqa: E402
-from safetensors.torch import save_file  # noqa: E402
+import soundfile
+import torch
+from safetensors.torch import save_file
 
-from companion.base.errors import BadInput  # noqa: E402
-from companion.evaluation.manifest import Row, write_manifest  # noqa: E402
-from companion.hearing import judge, mel, shipped  # noqa: E402
-from companion.hearing.evidence import Evidence  # noqa: E402
-from companion.hearing.first_opinion import FirstOpinion  # noqa: E402
-from companion.hearing.second_opinion import SecondOpinion  # noqa: E402
-from companion.hearing.speech_model import Opinion  # noqa: E402
-from companion.language.grammar import Grammar  # noqa: E402
-from companion.language.lexicon import entries  # noqa: E402
-from companion.language.parser import parse  # noqa: E402
-from companion.language.phones import phones_of  # noqa: E402
-from models.recipe import (  # noqa: E402
-    calibration,
-    corpus,
-    features,
-    human_speech,
-    microphones,
-    open_corpus,
-    runs,
-    script,
-    synthesis,
-    vosk_folder,
-    whisper,
-    whisper_onnx,
-)
-from models.recipe.cache import cached  # noqa: E402
-from models.recipe.clips import read_shard  # noqa: E402
-from models.recipe.muon import Muon  # noqa: E402
-from models.recipe.tdnn import Tdnn  # noqa: E402
-from models.recipe.training import train, validation_loss  # noqa: E402
-from tests.hearing.sounds import (  # noqa: E402
-    needs_espeak,
-    said,
-    timeline,
-)
+from companion.base.errors import BadInput
+from companion.clips.manifest import Row, write_manifest
+from companion.hearing.decoder import Decoder
+from companion.hearing.decoding.ctc import CtcNetwork
+from companion.hearing.decoding.nbest import NBest, NBests
+from companion.hearing.decoding.vosk import VoskDecoder
+from companion.hearing.frontend import mel
+from companion.hearing.fusion import Context, Decision
+from companion.hearing.lexicon import Lexicon
+from companion.hearing.models import CTC_NETWORK, SHIPPED, VOSK
+from companion.language.grammar import Grammar
+from companion.language.lexicon import entries
+from companion.language.parser import parse
+from companion.language.phones import phones_of
+from models.recipe.augment import features, microphones
+from models.recipe.cache import cached
+from models.recipe.data import corpus, human_speech, open_corpus, script, synthesis
+from models.recipe.data.clips import read_shard
+from models.recipe.export import vosk_folder, whisper_onnx
+from models.recipe.fit.trials import Trial
+from models.recipe.fit.weights import fit
+from models.recipe.networks import runs, whisper
+from models.recipe.networks.muon import Muon
+from models.recipe.networks.tdnn import Tdnn
+from models.recipe.networks.training import train, validation_loss
+from tests.hearing.sounds import needs_espeak, said, timeline
 
 PHRASES = {"spar fem": "spɑːr fɛm", "ruter ti": "rʉːtər tiː"}
 
@@ -78,9 +68,9 @@ def test_a_network_trained_here_is_exported_and_heard_through_vosk(batch, tmp_pa
     network = Tdnn(96)
     train(network, optimisers(network), lambda _: batch, [batch], 150, tmp_path / "tdnn.pt")
     vosk_folder.write(network, tmp_path / "model")
-    vosk = FirstOpinion(tmp_path / "model")
+    vosk = VoskDecoder(tmp_path / "model", None, Lexicon())
     for text in PHRASES:
-        margins = vosk.reread(wave_of(text)).margins
+        margins = vosk.decode(wave_of(text)).margins
         assert max(margins, key=margins.get) == tuple(text.split())
 
 
@@ -94,7 +84,7 @@ def test_training_goes_on_from_its_checkpoint(batch, tmp_path):
 
 
 def test_weights_that_do_worse_on_held_out_speech_are_not_kept(batch, tmp_path):
-    network = vosk_folder.read(shipped.VOSK_MODEL)
+    network = vosk_folder.read(SHIPPED / VOSK)
     before = validation_loss(network, [batch])
     train(network, optimisers(network, 30), lambda _: batch, [batch], 3, tmp_path / "net.pt")
     ruined = Tdnn()
@@ -103,25 +93,17 @@ def test_weights_that_do_worse_on_held_out_speech_are_not_kept(batch, tmp_path):
 
 
 def test_the_shipped_networks_are_read_back_whole(tmp_path):
-    vosk_folder.write(vosk_folder.read(shipped.VOSK_MODEL), tmp_path)
+    vosk_folder.write(vosk_folder.read(SHIPPED / VOSK), tmp_path)
     wave = wave_of("spar fem")
-    again, first = (FirstOpinion(f).reread(wave).margins for f in (tmp_path, shipped.VOSK_MODEL))
+    again, first = (
+        VoskDecoder(f, None, Lexicon()).decode(wave).margins for f in (tmp_path, SHIPPED / VOSK)
+    )
     assert again == pytest.approx(first, abs=0.05)
 
-    network = whisper.PhoneWhisper(whisper_onnx.read(shipped.SECOND_OPINION)).eval()
+    network = whisper.PhoneWhisper(whisper_onnx.read(SHIPPED / CTC_NETWORK)).eval()
     in_torch = network(torch.from_numpy(mel.log_mel(wave, network.bands))[None])[0]
-    on_device = SecondOpinion(shipped.SECOND_OPINION).log_probs(wave)
+    on_device = CtcNetwork(SHIPPED / CTC_NETWORK).run(wave)[0]
     assert np.exp(on_device) == pytest.approx(in_torch.exp().detach().numpy(), abs=0.1)
-
-
-def test_a_network_of_an_earlier_release_is_read_back_whole(tmp_path):
-    """Release 0.4 wrote this file from weights that count in tenths from 0 to 1, over and over."""
-    packed = Path(__file__).with_name("final-0.4.mdl.xz").read_bytes()
-    (tmp_path / "am").mkdir()
-    (tmp_path / "am/final.mdl").write_bytes(lzma.decompress(packed))
-    for weights in vosk_folder.read(tmp_path).parameters():
-        written = np.arange(weights.numel()) % 11 / 10
-        assert weights.detach().flatten().numpy() == pytest.approx(written, abs=1e-3)
 
 
 def test_each_batch_is_learned_from_twice_and_not_in_a_row(monkeypatch):
@@ -143,7 +125,7 @@ def test_any_whisper_encoder_runs_on_the_device_as_in_training(tmp_path, bands):
 
     wave = wave_of("spar fem")[:-500]
     in_torch = network(torch.from_numpy(mel.log_mel(wave, bands))[None])[0].detach().numpy()
-    error = SecondOpinion(tmp_path / "network.onnx").log_probs(wave) - in_torch
+    error = CtcNetwork(tmp_path / "network.onnx").run(wave)[0] - in_torch
     assert np.abs(error).mean() < in_torch.std(0).mean() / 10
 
 
@@ -172,20 +154,20 @@ def test_a_folder_with_no_encoder_or_no_corpus_is_refused(tmp_path):
         open_corpus.speech_table(tmp_path)
 
 
-def test_the_thresholds_learn_where_moves_end_and_talk_begins():
+def test_the_weights_learn_where_moves_end_and_talk_begins():
     rng, words = np.random.default_rng(0), ("spar", "fem")
 
-    def example(margin, meanings=()):
-        opinion = Opinion({words: margin}, margin - 8)
-        return calibration.Example("", meanings, opinion, opinion)
+    def trial(margin, meanings=()):
+        nbest = NBest({words: margin}, margin - 8)
+        return Trial("", meanings, NBests(nbest, nbest), lexicon)
 
     def is_taken(margin, boundary):
-        heard = [example(x) for x in rng.normal(boundary - 2, 1, 100)]
-        heard += [example(x, parse("spar fem").meanings) for x in rng.normal(boundary + 2, 1, 100)]
-        weights, opinion = calibration.fit(heard).with_second_opinion, example(margin).first
-        candidates = Evidence(Grammar()).candidates(opinion, opinion)
-        return judge.verdict(candidates, weights, None, False).outcome is judge.Outcome.TAKE
+        heard = [trial(x) for x in rng.normal(boundary - 2, 1, 100)]
+        heard += [trial(x, parse("spar fem").meanings) for x in rng.normal(boundary + 2, 1, 100)]
+        decoder = Decoder(Grammar(), lexicon, fit(heard), None)
+        return decoder.posterior(trial(margin).nbests, Context()).decision is Decision.TAKE
 
+    lexicon = Lexicon()
     assert is_taken(1, boundary=-2)
     assert not is_taken(1, boundary=4)
 

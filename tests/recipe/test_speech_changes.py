@@ -5,12 +5,12 @@ import pytest
 
 pytest.importorskip("torch", reason="the recipe extra is not installed")
 
-from companion.hearing import shipped
-from companion.hearing.second_opinion import SecondOpinion
+from companion.hearing.decoding.ctc import CtcNetwork
+from companion.hearing.models import CTC_NETWORK, SHIPPED
 from companion.language.phones import BLANK, UNITS, phones_of
-from models.recipe.clips import RATE, Clip, to_pcm
-from models.recipe.drawl import HOP, drawn_out
-from models.recipe.pieces import align, pieces
+from models.recipe.augment.drawl import HOP, drawn_out
+from models.recipe.data.clips import RATE, Clip, to_pcm
+from models.recipe.data.pieces import align, pieces
 from tests.hearing.sounds import said, timeline
 
 CARDS = {"spar fem": "spɑːr fɛm", "ruter ti": "rʉːtər tiː", "jeg trekker": "jæɪ trɛkər"}
@@ -22,7 +22,7 @@ def sentence():
 
 
 def cut(samples, ipa):
-    clip, aligner = Clip(samples, phones_of(ipa), "a/b"), SecondOpinion(shipped.SECOND_OPINION)
+    clip, aligner = Clip(samples, phones_of(ipa), "a/b"), CtcNetwork(SHIPPED / CTC_NETWORK)
     return list(pieces(clip, aligner, np.random.default_rng(0)))
 
 

@@ -4,13 +4,13 @@ import pytest
 
 pytest.importorskip("torch", reason="the recipe extra is not installed")
 
-from companion.hearing.judge import cards_in
-from companion.hearing.speech_model import sounds_of
+from companion.hearing.fusion import cards_in
+from companion.hearing.lexicon import Lexicon
 from companion.language.parser import parse
 from companion.language.phones import phones_of
-from models.recipe import stand_ins
-from models.recipe.clips import Clip, to_pcm
-from models.recipe.phonemiser import to_ipa
+from models.recipe.data import stand_ins
+from models.recipe.data.clips import Clip, to_pcm
+from models.recipe.data.phonemiser import to_ipa
 from tests.hearing.sounds import needs_espeak, said
 
 pytestmark = needs_espeak
@@ -43,9 +43,8 @@ def test_too_few_words_give_no_stand_ins():
     assert stand_ins.choose(clips(WORDS[:5]), random.Random(0)) == {}
 
 
-def test_a_word_sounds_like_its_stand_in_only_for_a_while():
-    before, (clip,) = sounds_of("spar"), clips(["katt"])
-    with stand_ins.in_the_lexicon({"spar": clip}):
-        assert phones_of(to_ipa("katt", "nb")) in sounds_of("spar")
-        assert sounds_of("spar").keys().isdisjoint(before)
-    assert sounds_of("spar") == before
+def test_a_word_sounds_like_its_stand_in_alone():
+    (clip,) = clips(["katt"])
+    sounds = stand_ins.lexicon({"spar": clip}).sounds("spar")
+    assert phones_of(to_ipa("katt", "nb")) in sounds
+    assert sounds.keys().isdisjoint(Lexicon().sounds("spar"))

@@ -18,7 +18,7 @@ import pytest
 from benchmarks.virtual_room import DEVICES, Printed, listen
 from companion.cli.main import main
 from companion.events.state import Preferences
-from companion.hearing.shipped import VOSK_MODEL
+from companion.hearing.models import SHIPPED, VOSK
 from companion.journal.journal import Journal
 from companion.settings import load
 from tests.referee.table import Table
@@ -117,7 +117,7 @@ def olsen(capsys):
 
 @pytest.fixture
 def settings(tmp_path):
-    (tmp_path / "our-vosk").symlink_to(VOSK_MODEL)
+    (tmp_path / "our-vosk").symlink_to(SHIPPED / VOSK)
     return shutil.copy(SAMPLES / "settings.toml", tmp_path)
 
 

@@ -144,7 +144,7 @@ def test_the_file_that_a_folder_lacks_is_named(tmp_path, capsys, there, missing)
 
 
 def test_a_second_opinion_that_is_missing_is_named(monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr("companion.hearing.shipped.SECOND_OPINION", tmp_path / "gone.onnx")
+    monkeypatch.setattr("companion.hearing.models._DIGESTED", ["gone.onnx"])
     assert main(["setup", "--from", str(tmp_path)]) == 0
     out, err = capsys.readouterr()
     assert "second opinion: not installed" in out

@@ -3,6 +3,9 @@
 import pytest
 
 from companion.events.actions import SayKind
+from companion.events.outputs import PracticeStage, PracticeState
+from companion.language.practice import CONSENT
+from companion.rules.cards import Card, Rank, Suit
 from tests.view.browser import PHONE, PHONE_ON_ITS_SIDE, TABLET, TABLET_UPRIGHT
 from tests.view.device import DEAL, NEARLY_OUT_UNNOTICED
 
@@ -46,7 +49,7 @@ SPOILT_WORDS = """([selector, scrolling]) => {
   }
   return spoilt;
 }"""
-MUST_BE_WHOLE = "#menu, #controls, #answers, #referee:not([data-kind=info]) #sentences"
+MUST_BE_WHOLE = "#practice, #menu, #controls, #answers, #referee:not([data-kind=info]) #sentences"
 
 
 def spoilt_words(screen, selector, scrolling=False):
@@ -107,6 +110,15 @@ def every_screen(device, screen):
     device.say("en gang til", "spar ni", *NEARLY_OUT_UNNOTICED * 4, "nytt spill")
     expect(screen.locator("#answers button")).to_have_count(7)
     yield "who won"
+    device.view.notify(0, PracticeState(PracticeStage.ASKING, CONSENT))
+    expect(screen.locator("#practice-yes")).to_be_visible()
+    yield "consent"
+    card = Card(Suit.HEARTS, Rank.KING)
+    prompt = PracticeState(PracticeStage.PROMPTING, "hjerter konge", LONG_NAMES[3], card, 40, 76, 2)
+    device.view.notify(0, prompt)
+    expect(screen.locator("#practice-count")).to_have_text("40 av 76")
+    expect(screen.locator("#practice-card svg")).to_be_visible()
+    yield "practice"
 
 
 def test_axe_finds_nothing_on_any_screen_in_light_or_dark(device, open_page):

@@ -4,6 +4,7 @@ import { askForCode, takeCodeFromAddress } from "./join.js";
 import { follow } from "./link.js";
 import { drawMore, refreshInvitation } from "./more.js";
 import { drawNewGame } from "./new-game.js";
+import { drawPractice } from "./practice.js";
 import { drawResult } from "./result.js";
 import { drawTable } from "./table.js";
 import { drawTalk } from "./talk.js";
@@ -14,12 +15,13 @@ let scanned = takeCodeFromAddress();
 function showScreen(screen) {
   byId("join").hidden = screen !== "join";
   byId("game").hidden = byId("menu").hidden = screen !== "game";
+  if (screen !== "game") drawPractice({});
   setText(byId("offline"), "");
 }
 
 drawWith((state) => {
   Object.assign(byId("game").dataset, { phase: state.phase, asked: state.asked ?? "", version: state.version });
-  for (const draw of [drawTable, drawResult, drawTalk, drawControls, drawNewGame, drawMore]) draw(state);
+  for (const draw of [drawTable, drawResult, drawTalk, drawControls, drawNewGame, drawMore, drawPractice]) draw(state);
 });
 
 function onConnected(state) {

@@ -4,6 +4,7 @@ import { byId } from "./dom.js";
 import { request } from "./link.js";
 import { closeSheets, openSheet, shown, tap } from "./taps.js";
 
+const TAPS = { repeat: "repeat", pause: "pause", "start-practice": "practice", "forget-practice": "forget-practice" };
 const volume = byId("volume");
 const status = byId("more-status");
 const showVolume = () => (byId("volume-value").textContent = `${volume.value} av 10`);
@@ -49,6 +50,7 @@ export function drawMore(state) {
   if (!sliding) volume.value = state.volume;
   showVolume();
   byId("pause").disabled = state.phase !== "playing";
+  byId("start-practice").disabled = byId("forget-practice").disabled = state.phase === "playing";
   byId("repeat").disabled = state.phase === "resting";
 }
 
@@ -75,8 +77,8 @@ volume.addEventListener("input", () => {
 });
 for (const letGo of ["change", "pointerup", "pointercancel"]) volume.addEventListener(letGo, setVolume);
 byId("shut-out").addEventListener("click", () => shutOut().catch(() => (status.textContent = "Fikk ikke stengt ute de andre. Prøv igjen.")));
-for (const name of ["repeat", "pause"]) {
-  byId(name).addEventListener("click", () => {
+for (const [id, name] of Object.entries(TAPS)) {
+  byId(id).addEventListener("click", () => {
     closeSheets();
     tap(name);
   });

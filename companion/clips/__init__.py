@@ -1,0 +1,1 @@
+"""Labelled recordings on the disk: manifests, and the folders that they list."""

@@ -1,0 +1,1 @@
+"""Who is speaking: speaker embeddings, and diarisation by them."""

@@ -1,0 +1,1 @@
+"""The family teaches the box how it speaks: the round, its clips, and what is learned."""

@@ -1,0 +1,1 @@
+"""Speech put into rooms and noise, changed anew each time it is drawn."""

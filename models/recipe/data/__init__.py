@@ -1,0 +1,1 @@
+"""The speech to learn from: fetched, synthesised, and cut into shards."""

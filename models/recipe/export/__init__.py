@@ -1,0 +1,1 @@
+"""The networks in the formats that the device loads."""

@@ -1,0 +1,1 @@
+"""The fusion's weights, fitted on what the real recogniser makes of known speech."""
