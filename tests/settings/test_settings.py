@@ -236,3 +236,32 @@ def test_a_damaged_file_is_read_or_explained(tmp_path_factory, at, cut, inserted
     except SettingsError as error:
         assert all(line.startswith(str(path)) for line in str(error).split("\n"))
         assert "\x1b" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "line", ['"knekt" = "kneːgt"', 'Knekt = ["kneːgt"]', "knekt: /kneːgt/", "“KNEKT” = «kneːgt»"]
+)
+def test_a_pronunciation_as_people_type_it(read, line):
+    settings = read(f"[pronunciations]\n{line}\n")
+    assert (settings.pronunciations, settings.warnings) == ({"knekt": ("kneːgt",)}, ())
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('"knekt" = 3', "use IPA"),
+        ('"knekt" = "123"', "sounds in IPA"),
+        ('"knekt" = []', "use IPA"),
+        ('"spar knekt" = "spɑːr"', "is not one word"),
+        ("volume = 3", "at the top of the file"),
+    ],
+)
+def test_a_wrong_pronunciation_is_named_with_its_line(read, line, cause):
+    with pytest.raises(SettingsError, match=f"line 2: .*{cause}"):
+        read(f"[pronunciations]\n{line}\n")
+
+
+def test_a_pronunciation_of_an_unknown_word_gets_a_warning(read):
+    (warning,) = read('[pronunciations]\nknegt = "kneːgt"\n').warnings
+    assert "line 2" in warning and "the nearest is 'knekt'" in warning
+    assert not read('names = ["Siobhan"]\n[pronunciations]\nSiobhan = "ʃɪvɔːn"\n').warnings

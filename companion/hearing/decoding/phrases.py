@@ -27,7 +27,7 @@ class PhraseList:
         blank, talk = blank_and_talk(log_probs)
         odds = np.exp((log_probs - talk[:, None]).clip(-_MISSING_PHONE), dtype=np.float64)
         in_phone = np.zeros(self._units.shape)
-        after = np.zeros((len(in_phone), in_phone.shape[1] + 1))  # so many phones, and a blank
+        after = np.pad(in_phone, [(0, 0), (1, 0)])  # so many phones, and a blank
         after[:, 0] = 1
         for frame, pause in zip(odds, np.exp((blank - talk).clip(-_STRAY_PHONE)), strict=True):
             after[:, 1:] += in_phone
