@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from companion.base.errors import BadInput
-from companion.events.results import Result, tally
+from companion.events.results import Result, person, tally
 from companion.events.state import TallyRow
 from companion.journal.archive import Archive, PastGame
 from companion.journal.folder import read_history
@@ -15,6 +15,7 @@ from companion.terminal.lines import print_json, print_line
 from companion.terminal.notes import note, printable
 
 GAMES_SHOWN = 20
+PERIODS_SHOWN = 5  # with a long name, as many as fit in 80 columns
 
 
 def show_history(state_dir: Path | None, as_json: bool) -> None:
@@ -70,6 +71,28 @@ def _print_tables(games: Sequence[PastGame], rows: Sequence[TallyRow]) -> None:
         ("Player", "Games", "Wins", "Olsen"),
         [(row.player, str(row.games), str(row.wins), str(row.olsens)) for row in rows],
     )
+    periods = {title: tally(results) for title, results in _by_period(games).items()}
+    _print_table(
+        "Wins over time, of games played",
+        ("Player", *periods),
+        [(row.player, *(_wins(row, part) for part in periods.values())) for row in rows],
+    )
+
+
+def _by_period(games: Sequence[PastGame]) -> dict[str, list[Result]]:
+    """By day while the days are few, and then by month. The oldest months share a column."""
+    days = [_local_time(game.ended)[: len("yyyy-mm-dd")] for game in games]
+    titles = days if len(set(days)) < PERIODS_SHOWN else [day[: len("yyyy-mm")] for day in days]
+    shown = sorted(set(titles))[-PERIODS_SHOWN:]
+    periods: dict[str, list[Result]] = {title: [] for title in ("Earlier", *shown)}
+    for title, game in zip(titles, games, strict=True):
+        periods[title if title in shown else "Earlier"].append(game.result)
+    return {title: results for title, results in periods.items() if results}
+
+
+def _wins(who: TallyRow, period: Sequence[TallyRow]) -> str:
+    rows = (row for row in period if person(row.player) == person(who.player))
+    return next((f"{row.wins} of {row.games}" for row in rows), "")
 
 
 def _print_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -78,7 +101,9 @@ def _print_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[st
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(*headings, title=title, title_justify="left", box=SIMPLE_HEAD)
+    table = Table(
+        *headings, title=title, min_width=len(title), title_justify="left", box=SIMPLE_HEAD
+    )
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     Console().print(table)

@@ -1,9 +1,12 @@
 import json
+import re
 
 import pytest
 
 from companion.cli.main import main
+from companion.events.results import Result
 from companion.events.state import Preferences
+from companion.journal.archive import PastGame
 from companion.journal.journal import Journal
 from companion.journal.lines import to_line
 from tests.referee.table import FOUR_TWOS, Table
@@ -28,6 +31,33 @@ def test_finished_games_are_listed_while_the_device_runs(tmp_path, capsys):
         2,
     )
     assert lines[2] == {"type": "tally", "player": "Åse", "games": 2, "wins": 2, "olsens": 0}
+
+
+@pytest.mark.parametrize(
+    ("dates", "expected"),
+    [
+        (
+            ["2026-03-01", "2026-03-01", "2026-04-09"],
+            [["Player", "2026-03-01", "2026-04-09"], ["Åse", "1 of 2", "1 of 1"]],
+        ),
+        (
+            [f"2026-{month:02}-15" for month in (1, 2, 3, 4, 5, 6, 7, 7)],
+            [
+                ["Player", "Earlier", "2026-03", "2026-04", "2026-05", "2026-06", "2026-07"],
+                ["Ola", "1 of 2", "0 of 1", "1 of 1", "0 of 1", "1 of 1", "1 of 2"],
+            ],
+        ),
+    ],
+    ids=["by day", "by month"],
+)
+def test_wins_are_shown_over_time_whatever_the_seat_or_case(tmp_path, capsys, dates, expected):
+    with (tmp_path / "games").open("wb") as file:
+        for n, date in enumerate(dates):
+            result = Result(f"g-{n}", ("Ola", "åse") if n % 2 else ("Åse", "Ola"), (1,))
+            file.write(to_line(PastGame(f"{date}T12:00:00+00:00", result).entry()))
+    lines = history(tmp_path, capsys).out.partition("Wins over time")[2].splitlines()
+    rows = [re.split(r"\s{2,}", line.strip()) for line in lines]
+    assert all(row in rows for row in expected), rows
 
 
 def test_a_name_stays_text(tmp_path, capsys):
