@@ -5,6 +5,7 @@ from random import Random
 
 from companion.rules.cards import DECK, Card, Rank, Suit
 from companion.rules.house import HouseRules
+from companion.rules.moves import DRAW, PASS, Move
 
 
 class ExactGame:
@@ -116,3 +117,12 @@ class ExactGame:
         seats = len(self.hands)
         self.turn = min(self.holders, key=lambda p: ((p - self.turn) * self.direction - 1) % seats)
         self.drawn = 0
+
+
+def any_legal_card(game: ExactGame, random: Random) -> Move:
+    legal = [card for card in game.hands[game.turn] if game.may_lay([card])]
+    if not legal:
+        return DRAW if game.may_draw or game.owed else PASS
+    card = random.choice(legal)
+    twists = card.rank is Rank.EIGHT and game.eights_twist
+    return Move((card,), random.choice(list(Suit)) if twists else None)

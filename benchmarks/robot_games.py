@@ -9,7 +9,8 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.exact_game import ExactGame
+from benchmarks.exact_game import ExactGame, any_legal_card
+from benchmarks.robot_table import typed_game
 from companion.events.public import Announced, Public, RobotLevel
 from companion.robot.choice import choose, forgets_the_call
 from companion.robot.hand import Hand, shuffled
@@ -17,7 +18,7 @@ from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
 from companion.rules.house import UNTIL_PLAYABLE, HouseRules
 from companion.rules.legality import Lead
-from companion.rules.moves import DRAW, PASS, Move
+from companion.rules.moves import Move
 
 FIRST_REPORTED_SEED = 1_000_000  # the robot was tuned on lower seeds
 MOST_MOVES = 5000
@@ -40,15 +41,6 @@ RULE_SETS = {
 }
 
 Player = Callable[[ExactGame, Random], Move]
-
-
-def any_legal_card(game: ExactGame, random: Random) -> Move:
-    legal = [card for card in game.hands[game.turn] if game.may_lay([card])]
-    if not legal:
-        return DRAW if game.may_draw or game.owed else PASS
-    card = random.choice(legal)
-    twists = card.rank is Rank.EIGHT and game.eights_twist
-    return Move((card,), random.choice(list(Suit)) if twists else None)
 
 
 def sensible(game: ExactGame, random: Random) -> Move:
@@ -137,6 +129,16 @@ def keeps_the_rules(rules: HouseRules, seeds: range) -> list[float]:
     return seconds
 
 
+def typed_games(rules: HouseRules, seeds: range) -> str:
+    """The same through the referee, with knocks and "angre"."""
+    games = [
+        typed_game(seed, LEVELS[seed % 2], rules, PLAYER_COUNTS[seed // 2 % len(PLAYER_COUNTS)])
+        for seed in seeds
+    ]
+    moves, knocks = sum(len(one.played) for one in games), sum(one.knocks for one in games)
+    return f"{moves} moves and {knocks} knocks, all as in the model"
+
+
 def wilson(wins: int, games: int) -> tuple[float, float]:
     """The 95 % interval."""
     z = 1.96
@@ -152,11 +154,15 @@ def _share(level: RobotLevel, rules: HouseRules, rival: Player, seeds: range) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=("wins", "rules"))
+    parser.add_argument("part", choices=("wins", "rules", "typed"))
     parser.add_argument("--games", type=int, default=2000, help="for each figure")
     parser.add_argument("--first-seed", type=int, default=FIRST_REPORTED_SEED)
     args = parser.parse_args()
     seeds = range(args.first_seed, args.first_seed + args.games)
+    if args.part == "typed":
+        for name, rules in RULE_SETS.items():
+            print(f"{name}: {typed_games(rules, seeds)}", flush=True)
+        return
     if args.part == "rules":
         for name, rules in RULE_SETS.items():
             times = 1000 * np.array(keeps_the_rules(rules, seeds))

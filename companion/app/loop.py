@@ -7,19 +7,21 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Protocol
 
-from companion.events.actions import Action, Say, SayKind, Signal, Understood
-from companion.events.inputs import Clock, Event, Heard, Reading, Source
+from companion.events.actions import Action, RobotRemark, Say, SayKind, Signal, Understood
+from companion.events.inputs import Clock, Event, Heard, Reading, Silence, Source
 from companion.events.meanings import Plain
 from companion.events.outputs import Level, Notice, Output, PracticeState, Sentence
 from companion.language.notices import VIEW_OFF, view_at
 from companion.language.sentences import sentence
 from companion.referee.referee import Referee
+from companion.robot import player
 
 if TYPE_CHECKING:
     from companion.journal.journal import Journal
 
 RUN_ON_SECONDS = 5.0  # after the input ends, so that pending rulings and questions come out
 KNOCK_IS_OPEN_SECONDS = 6.0  # at most, from the knock until the ruling
+MOST_ROBOT_MOVES = 200  # in a row, which is more than its deck allows
 DISK_PATIENCE_SECONDS = 0.25
 _GLANCE_SECONDS = 0.001
 
@@ -62,7 +64,9 @@ class View(Protocol):
     def url(self) -> str: ...
 
 
-Input = Event | Tap | Announcement | Level | Sentence | Signal | Understood | PracticeState
+Input = (
+    Event | Silence | Tap | Announcement | Level | Sentence | Signal | Understood | PracticeState
+)
 
 
 class Loop:
@@ -84,7 +88,7 @@ class Loop:
         self._view = view
         self._clock = clock
         self._is_pressed = is_pressed
-        self._now = 0.0
+        self._now = self._last_input = 0.0
         self._last_stamp = 0.0
         self._knocked = -math.inf
 
@@ -99,9 +103,13 @@ class Loop:
                         self._tell([*[Signal.FAULT] * alarm, Sentence(SayKind.INFO, text)])
                     case Level() | Sentence() | Signal() | Understood() | PracticeState():
                         self._tell([given])
+                    case Silence(t):
+                        self._leave_it_to_the_robot(t)
                     case _:
                         self._handle(given)
-            self._handle(Clock(self._now + RUN_ON_SECONDS))
+                        self._last_input = self._now
+            self._handle(Clock(self._last_input + RUN_ON_SECONDS))
+            self._leave_it_to_the_robot(self._now)
         finally:
             self._tell([self._referee.state])
 
@@ -115,10 +123,7 @@ class Loop:
             for news in self._journal.take_events(self._now):
                 self._decide(news)
             self._tell(self._remarks())
-        met = -math.inf
-        while (due := self._referee.deadline) is not None and met < due < event.t:
-            self._decide(Clock(max(due, self._now)))
-            met = due
+        self._catch_up(event.t)
         t = max(event.t, self._now)
         if not isinstance(event, Tap):
             self._decide(event if event.t == t else replace(event, t=t))
@@ -129,6 +134,27 @@ class Loop:
                 Heard(t, touched, touched, (reading,), source=Source.TAP, seat=event.request.seat)
             )
         event.request.finish()
+
+    def _catch_up(self, t: float) -> None:
+        """The referee's timers and the robot's moves that fall due before this time, in order."""
+        met = -math.inf
+        while True:
+            due, plays = self._referee.deadline, self._referee.robot_due
+            due = math.inf if due is None or due <= met else due
+            if plays is not None and plays < min(due, t):
+                self._decide(player.play(max(plays, self._now), self._referee.robot_turn()))
+            elif due < t:
+                self._decide(Clock(max(due, self._now)))
+                met = due
+            else:
+                return
+
+    def _leave_it_to_the_robot(self, t: float) -> None:
+        self._catch_up(t)
+        for _ in range(MOST_ROBOT_MOVES):
+            if not self._referee.robot_may_hurry:
+                return
+            self._decide(player.play(max(t, self._now), self._referee.robot_turn()))
 
     def _decide(self, event: Event) -> None:
         self._now = event.t
@@ -165,8 +191,9 @@ class Loop:
 
     def _notices(self, action: Action) -> list[Notice]:
         match action:
-            case Say(kind, remark, names, verdict, players):
-                return [Sentence(kind, sentence(remark, names), verdict, players)]
+            case Say(kind, remark, names, verdict, players, played):
+                text, by_robot = sentence(remark, names), isinstance(remark, RobotRemark)
+                return [Sentence(kind, text, verdict, players, by_robot, played)]
             case Understood(reading) if Plain.ASK_CODE in reading.meanings:
                 texts = view_at(self._view.url, self._view.code) if self._view else [VIEW_OFF]
                 return [action, *(Sentence(SayKind.INFO, text) for text in texts)]

@@ -203,4 +203,5 @@ class Practice:
 
 def _players(state: TableState) -> list[str]:
     names = state.preferences.names
-    return [words.player(seat, names) for seat in range(1, (len(state.hands) or len(names)) + 1)]
+    seats = range(1, (len(state.hands) or len(names)) + 1)
+    return [words.player(seat, names) for seat in seats if seat != state.robot]

@@ -1,6 +1,7 @@
 """A recording or a transcript through the loop, silently, saving nothing."""
 
 import io
+import secrets
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -9,7 +10,8 @@ from typing import TypeVar
 
 from companion.app.loop import Loop
 from companion.base.errors import BadInput
-from companion.events.inputs import Event
+from companion.events.inputs import Event, Silence
+from companion.events.memory import Saved
 from companion.events.outputs import Output
 from companion.language.transcript import read_transcript
 from companion.referee.referee import Referee
@@ -30,7 +32,7 @@ def replay(
     as_json: bool,
     state_dir: Path | None = None,
 ) -> None:
-    referee = Referee(settings.preferences, players, cards)
+    referee = Referee(settings.preferences, players, cards, Saved(run=secrets.token_hex(4)))
     outputs: list[Output] = [JsonLines() if as_json else TextLines()]
     if file == STANDARD_INPUT or file.lower().endswith(".txt"):
         events = primed(_typed(file, referee))
@@ -50,10 +52,15 @@ def primed(items: Iterator[T]) -> Iterator[T]:
     return chain(list(islice(items, 1)), items)
 
 
-def _typed(file: str, referee: Referee) -> Iterator[Event]:
+def _typed(file: str, referee: Referee) -> Iterator[Event | Silence]:
     name = "standard input" if file == STANDARD_INPUT else file
     with _open(file) as source:
-        yield from read_transcript(source, name, lambda: referee.state.preferences.names, note)
+        yield from typed_to(referee, source, name)
+
+
+def typed_to(referee: Referee, source: io.BufferedIOBase, name: str) -> Iterator[Event | Silence]:
+    names, has_robot = lambda: referee.state.preferences.names, lambda: bool(referee.state.robot)
+    return read_transcript(source, name, names, note, has_robot)
 
 
 def _open(file: str) -> io.BufferedReader:

@@ -48,9 +48,8 @@ class Belief:
         assert isinstance(first, o.Dealt)
         seats = tuple(range(1, first.players + 1))
         card, starter = first.turned_up, first.starter or 1
-        position = Position(
-            (first.cards,) * first.players, (card,), card.suit, starter, waiting=seats
-        )
+        dealt = (first.cards,) * first.players
+        position = Position(dealt, (card,), card.suit, starter, waiting=seats, robot=first.robot)
         voices = voices or Voices.unknown(first.players)
         kinds = habits.at_the_deal(first.habits)
         belief = _restored(o.Restored(position, sure=True), rules, kinds, voices)
@@ -101,18 +100,20 @@ class Belief:
     @property
     def follows_the_turn(self) -> bool:
         """Once moves go unsaid, only the voices can keep the hands apart."""
-        return self._seems_to_say_all or self.knows_voices
+        return self._needs_no_voices or self.knows_voices
 
     @property
     def knows_seats(self) -> bool:
         """Voices that were learned in this game are all one seat off if its first move went
         unsaid, and nothing later shows it."""
         were_known = self.chances.of(lambda a: a.anchor > len(self.position.hands)) > 0.9
-        return self._seems_to_say_all or (self.knows_voices and were_known)
+        return self._needs_no_voices or (self.knows_voices and were_known)
 
     @property
-    def _seems_to_say_all(self) -> bool:
-        return self._is_tapping or habits.says_all(self.leaning.kinds) > 0.5
+    def _needs_no_voices(self) -> bool:
+        """One person plays alone with the robot, or the table seems to say everything."""
+        is_alone = len(self.position.people) == 1
+        return is_alone or self._is_tapping or habits.says_all(self.leaning.kinds) > 0.5
 
     @property
     def voices(self) -> Voices:
@@ -137,7 +138,14 @@ class Belief:
 
     def sounds_like(self, voice: Voice) -> int | None:
         """The same from the first samples, before they have proved that voices tell anything."""
-        return clearest_seat(self.accounts.seat_fits(voice).tolist()) if voice else None
+        return clearest_seat(self._seat_fits(voice).tolist()) if voice else None
+
+    def _seat_fits(self, voice: Voice) -> Floats:
+        """The robot's seat has no voice, and so would otherwise get every new one."""
+        fits = self.accounts.seat_fits(voice)
+        if robot := self.position.robot:
+            fits[robot - 1] = np.delete(fits, robot - 1).min()
+        return fits
 
     def chance_of_laying(self, card: Card) -> float:
         """That the next legal lay to be heard begins with this card."""
@@ -161,9 +169,7 @@ class Belief:
         """With what may be saved of its voice."""
         if not evidence.voice:
             return evidence
-        return replace(
-            evidence, by_seat=tuple(self.accounts.seat_fits(evidence.voice).round(3).tolist())
-        )
+        return replace(evidence, by_seat=tuple(self._seat_fits(evidence.voice).round(3).tolist()))
 
     def after(self, evidence: Evidence) -> "Belief":
         match seen := evidence.observation:
@@ -253,7 +259,11 @@ class Belief:
             return accounts.branched(explain, evidence.voice, evidence.by_seat)
 
         is_exact, drawable = evidence.source.is_exact, self.position.drawable
+        people = self.position.people if self.position.robot else None
         match seen:
+            case o.Laid() | o.Drew() if evidence.source is Source.ROBOT:
+                plays = ways.played(seen)
+                return by(now, plays) or by(self._as_shown(seen).accounts, plays)
             case o.Laid():
                 lays = ways.laid_exactly(seen, self.taps) if is_exact else ways.laid(seen)
                 return by(self._before_a_move(ways, evidence.seat), lays)
@@ -265,7 +275,7 @@ class Belief:
                 parts = [by(now, lambda a: ways.mumbled(a, seen))] if may_be_a_move else []
                 parts += [by(self._before_a_move(ways), ways.mumbled_move)] if parts else []
                 now = Accounts.joined([part[0] for part in parts if part] or [now])
-                return _merged(now.changed(hands.MUFFLE) if seen.maybe_call else now)
+                return _merged(now.changed(hands.MUFFLE, people) if seen.maybe_call else now)
             case o.Called(int(player)):
                 return _merged(now.changed(hands.state(hands.CALLED), [player]))
             case o.Called():
@@ -278,9 +288,12 @@ class Belief:
                 exposed = self._maybe_exposed
                 return by(self._before_a_word(ways), lambda a: ways.knocked(a, seen, exposed))
             case o.Penalised(certain, spared):
+                if (robot := self.position.robot) and robot not in spared:
+                    now = now.changed(hands.penalty(self.rules.knock_penalty), [robot])
+                certain = tuple(p for p in certain if p != robot)
                 cards = min(self.rules.knock_penalty, drawable // max(len(certain), 1))
                 now = now.changed(hands.certain_penalty(cards), certain) if certain else now
-                liable = [p for p in self.position.seats if p not in spared]
+                liable = [p for p in self.position.people if p not in spared]
                 return now.changed(hands.penalty(cards), liable).branched(
                     lambda a: [Branch(a._replace(layer=0) if a.layer in certain else a, ALWAYS)]
                 )
@@ -308,9 +321,12 @@ class Belief:
                 return by(now, lambda a: ways.left(a, player))
         raise TypeError(f"no explanation for {seen!r}")
 
+    def _as_shown(self, seen: o.Observation) -> "Belief":
+        return self._showing_only(self.position, self.voices)._with_room(seen)
+
     def _explainer(self, seen: o.Observation) -> Explainer:
         stock = self.position.stock - (seen.count if isinstance(seen, o.Drew) else 0)
-        discards = len(self.position.pile) - 1
+        discards = len(self.position.real_pile) - 1
         if stock < 0:
             stock, discards = max(stock + discards, 0), 0
         drawn = range(self.rules.draw_limit)
@@ -386,7 +402,8 @@ def _restored(saved: o.Restored, rules: HouseRules, kinds: Floats, voices: Voice
     account = Account(p.turn, top, p.waiting, p.drawn, p.layer or 0, p.out, p.left, p.over)
     account = account._replace(effects=p.effects)
     accounts = Accounts((account,), kinds[None], held, voices)
-    return Belief(rules, (accounts if saved.sure else accounts.changed(hands.BLUR)).normalised(), p)
+    accounts = accounts if saved.sure else accounts.changed(hands.BLUR, p.people)
+    return Belief(rules, accounts.normalised(), p)
 
 
 def _any_starter(dealt: Accounts, seen: o.Dealt) -> Accounts:
@@ -399,7 +416,7 @@ def _any_starter(dealt: Accounts, seen: o.Dealt) -> Accounts:
             _FIRST_SEAT_STARTS if seat == account.turn else others
         )
         for seat in account.waiting
-        if others or seat == account.turn
+        if (others and seat != seen.robot) or seat == account.turn
     ]
     return Accounts.joined([*starts, strangers])
 

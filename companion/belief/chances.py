@@ -96,7 +96,7 @@ class Chances:
         sizes = self.sizes[:, 1:].copy()
         sizes[:, 0] += self.sizes[:, 0]  # a hand keeps one card until its holder is out
         counts = tuple(0 if p in gone else int(sizes[p - 1].argmax()) + 1 for p in before.seats)
-        counts = _within_the_deck(counts)
+        counts = _within_the_deck(counts, before.people)
         turn, _ = of_turn.likeliest(lambda a: None if a.over or a.turn in gone else a.turn)
         turn = turn or self.likeliest(lambda a: a.turn)[0] or before.turn
         effects, _ = of_turn.likeliest(lambda a: a.effects if a.turn == turn else None)
@@ -106,13 +106,14 @@ class Chances:
         waiting, _ = self.likeliest(lambda a: a.waiting if a.turn == turn else None)
         top, chance = self.likeliest(lambda a: a.top)
         if top and chance > _NEW_TOP and top.card != before.top:
-            pile = (*before.pile, top.card)
-            before = replace(before, pile=pile, suit=top.suit, twisted=top.twisted)
-        is_reshuffled = sum(counts) + len(before.pile) > len(DECK)
+            before = replace(before, pile=(*before.real_pile, top.card), robot_on_top=False)
+            before = replace(before, suit=top.suit, twisted=top.twisted)
+        in_hands = sum(counts[p - 1] for p in before.people)
+        is_reshuffled = in_hands + len(before.real_pile) > len(DECK)
         return replace(
             before,
             hands=counts,
-            pile=before.pile[-1:] if is_reshuffled else before.pile,
+            pile=before.pile[-1 - before.robot_on_top :] if is_reshuffled else before.pile,
             turn=turn,
             effects=effects,
             drawn=drawn or 0,
@@ -163,9 +164,9 @@ class Chances:
         return sum(chance * a.out.index(player) for a, chance in self._each if player in a.out)
 
 
-def _within_the_deck(counts: tuple[int, ...]) -> tuple[int, ...]:
+def _within_the_deck(counts: tuple[int, ...], people: tuple[int, ...]) -> tuple[int, ...]:
     """Each count is the likeliest on its own, so together they can be too many."""
     fewer = list(counts)
-    while sum(fewer) >= len(DECK):
-        fewer[fewer.index(max(fewer))] -= 1
+    while sum(fewer[p - 1] for p in people) >= len(DECK):
+        fewer[max(people, key=lambda p: fewer[p - 1]) - 1] -= 1
     return tuple(fewer)

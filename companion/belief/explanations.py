@@ -38,6 +38,7 @@ _SAID_CARD, _SAID_PASS = 1 - habits.UNSAID_CARD, 1 - habits.UNSAID_PASS
 _STRAY_CALL = by_care(2e-6, 1e-5 + 0.02 * habits.INVENTED)
 _STRAY_OUT = by_care(1e-3, 3e-4 + 0.1 * habits.INVENTED)
 _IDLE_KNOCK = by_care(0.03, 0.012)
+_KNOCK_ON_THE_ROBOT = 0.1 * ALWAYS  # whose hand nobody can see
 _AMISS = 1e-4 * ALWAYS  # an account that had the turn elsewhere than the page showed
 _GIVES_UP = by_care(0, 0.3)  # and passes, at a table that draws until it can lay
 _ABANDONED = 0.005  # against a game that is over
@@ -57,6 +58,8 @@ class Taps(Enum):
     NOT_THE_LATEST = auto()
 
     def after(self, source: Source) -> "Taps":
+        if source is Source.ROBOT:
+            return self
         if source is not Source.TAP:
             return Taps.NOT_THE_LATEST
         return Taps.ALL if self in (Taps.NO_MOVE_YET, Taps.ALL) else Taps.THE_LATEST
@@ -67,12 +70,13 @@ class Explainer:
         """`implied` are the draws that a pass stands for, by how many were drawn before."""
         self.players, self.drawable = len(position.hands), position.drawable
         self.rules, self.implied = rules, implied
+        self.shown, self.robot = position, position.robot
         self._lays = cache(partial(hands.lay, rules=rules))
 
     def paid_in_silence(self, a: Account) -> Iterator[Branch]:
         """Or not yet. A draw-two's cards are drawn whether or not anybody says so."""
         yield Branch(a, ALWAYS)
-        if a.effects.owed and not a.over:
+        if a.effects.owed and not a.over and self.robot not in (a.turn, self._passed(a).turn):
             yield self._paid(a, special_cards.PAYS_IN_SILENCE)
 
     def unheard_turn(self, a: Account) -> Iterator[Branch]:
@@ -83,13 +87,38 @@ class Explainer:
         """Play goes on, so the last to go out had a card after all."""
         if not a.over:
             yield Branch(a, ALWAYS)
-        elif a.out:
+        elif a.out and a.out[-1] != self.robot:
             yield Branch(self._brought_back(a, a.out[-1]), 0.01 * SLIP, a.out[-1], hands.BRING_BACK)
 
     def moved_by(self, a: Account, seat: int) -> Iterator[Branch]:
         """The coming move is known to be this seat's."""
         if not a.over and seat not in a.out + a.left:
             yield Branch(a, ALWAYS) if a.turn == seat else Branch(self._given_turn(a, seat), _AMISS)
+
+    def played(self, seen: o.Laid | o.Drew) -> Explain:
+        """The robot plays on the game as it is shown, and its count is beyond doubt. The last
+        person's card stays as fresh as it was, since the robot does not wait for a call."""
+        seat, (direction, owed, *_) = self.shown.turn, self.shown.effects
+        held = self.shown.hands[seat - 1]
+        held += seen.count if isinstance(seen, o.Drew) else -len(seen.cards)
+        state = hands.state_of(held)
+        if isinstance(seen, o.Laid) and held == 1 and self.rules.call != "none":
+            state = hands.CALLED if seen.call else hands.OPEN
+        top = Top(seen.cards[-1], seen.suit, seen.twisted) if isinstance(seen, o.Laid) else None
+
+        def explain(a: Account) -> Iterator[Branch]:
+            if a.over:
+                return
+            odds = ALWAYS if (a.turn, *a.effects[:2]) == (seat, direction, owed) else _AMISS
+            a = self._given_turn(a, seat)
+            a = a._replace(drawn=self.shown.drawn, effects=Effects(direction, owed))
+            if isinstance(seen, o.Laid):
+                after = self._laid(a, top or a.top, 0, not held, seen.cards)._replace(layer=a.layer)
+            else:
+                after = self._passed(a) if seen.passes or owed else self._drawing(a, seen.count)
+            yield Branch(after, odds, seat, hands.state(state, weighs=False), seat)
+
+        return explain
 
     def laid_exactly(self, seen: o.Laid, before: Taps) -> Explain:
         top, count = Top(seen.cards[-1], seen.suit, seen.twisted), len(seen.cards)
@@ -129,7 +158,7 @@ class Explainer:
         def explain(a: Account) -> Iterator[Branch]:
             if seen.fate in _MAY_BE_TALK and not a.unheard:
                 yield Branch(a, invented)
-            if not a.over:
+            if not a.over and a.turn != self.robot:
                 may_be_a_foul, odds = weighed(
                     a.top, a.unheard, a.turn in a.waiting, a.effects.owed > 0
                 )
@@ -154,7 +183,7 @@ class Explainer:
                 return
             lost = a.effects
             if (
-                lost.passed_by
+                lost.passed_by not in (0, self.robot)
                 and not is_exact
                 and (tail := special_cards.chance_of_tail(seen, lost))
             ):
@@ -163,6 +192,8 @@ class Explainer:
                     lost.direction, lost.owed, 0 if seen.passes else lost.passed_by, paying
                 )
                 yield Branch(a._replace(effects=rest), legal * tail, speaker=lost.passed_by)
+            if a.turn == self.robot:
+                return
             if lost.owed:
                 odds = ALWAYS if is_exact else special_cards.chance_of_paying(seen, lost.owed)
                 yield self._paid(a, legal * odds, seen, a.turn)
@@ -193,7 +224,7 @@ class Explainer:
             yield Branch(a, garbled, a.layer, hands.MUMBLED_CALL, a.layer)
 
     def mumbled_move(self, a: Account) -> Iterator[Branch]:
-        if a.over:
+        if a.over or a.turn == self.robot:
             return
         garbled = habits.GARBLED
         yield from self._unknown_turn(a, garbled, garbled, speaker=a.turn)
@@ -205,14 +236,15 @@ class Explainer:
         """`voiced` is the seat that the voice points at, and `exposed` those who may be open."""
         yield Branch(a, _STRAY_CALL)
         for seat in dict.fromkeys((a.layer, voiced, *exposed)):
-            if seat and seat not in a.out and seat not in a.left:
+            if seat and seat not in (*a.out, *a.left, self.robot):
                 change = hands.call(seat == a.layer, seat == voiced)
                 yield Branch(a, ALWAYS, seat, change, seat)
 
     def claimed_out(self, a: Account, voiced: int | None) -> Iterator[Branch]:
         yield Branch(a, _STRAY_OUT)
         for seat in a.out:
-            yield Branch(a, ALWAYS, seat, hands.SAY_OUT, seat)
+            if seat != self.robot:
+                yield Branch(a, ALWAYS, seat, hands.SAY_OUT, seat)
         seat = voiced or a.layer
         if seat and not a.over and seat not in a.out and seat not in a.left:
             yield Branch(self._gone(a, seat), ALWAYS, seat, hands.SAY_OUT_WITH_CARDS, seat)
@@ -226,8 +258,12 @@ class Explainer:
         yield Branch(a, _IDLE_KNOCK * (3 if a.over else 1))
         if a.over:
             return
+        if self.robot in self.shown.exposed:
+            yield Branch(a, ALWAYS)
+        elif self.shown.robot_on_top:
+            yield Branch(a, _KNOCK_ON_THE_ROBOT)
         for seat in dict.fromkeys((a.layer, *exposed)):
-            if seat and seat not in seen.spared:
+            if seat and seat not in (*seen.spared, self.robot):
                 yield Branch(a, ALWAYS, seat, hands.KNOCK_WITH_CAUSE)
         if a.layer:
             yield Branch(a, ALWAYS, a.layer, hands.KNOCK_ON_A_SMALL_HAND)
@@ -298,6 +334,12 @@ class Explainer:
     def _unknown_turn(
         self, a: Account, lays: Floats, passes: Floats, speaker: int
     ) -> Iterator[Branch]:
+        """The robot has none, and waits until the turn before its own has been heard."""
+        for branch in () if a.turn == self.robot else self._any_turn(a, lays, passes, speaker):
+            if branch.account.turn != self.robot or branch.account.over:
+                yield branch
+
+    def _any_turn(self, a: Account, lays: Floats, passes: Floats, speaker: int) -> Iterator[Branch]:
         if not a.effects.owed:
             change = hands.pass_turn(0, self._implied(a.drawn), min(a.drawn, 1))
             yield Branch(self._passed(a), passes, a.turn, change, speaker)

@@ -8,6 +8,7 @@ from companion.base.span import Span
 from companion.belief.belief import Belief
 from companion.belief.voices import Voices
 from companion.events import observations as o
+from companion.events.inputs import Source
 from companion.events.memory import Step
 from companion.events.observations import Evidence
 from companion.events.position import Position
@@ -78,6 +79,22 @@ class History:
     @property
     def last_lay(self) -> "History | None":
         return next((link for link in self if link.laid), None)
+
+    @property
+    def is_robots(self) -> bool:
+        return self.evidence.source is Source.ROBOT
+
+    @property
+    def last_lay_by_a_person(self) -> "History | None":
+        return next((link for link in self if link.laid and not link.is_robots), None)
+
+    @property
+    def before_the_robot(self) -> "History":
+        """The last major step that is not one of its moves."""
+        links = (
+            link for link in self if not (link.step.minor or link.is_robots) or not link.before
+        )
+        return next(links)
 
     @property
     def observation(self) -> o.Observation:

@@ -5,6 +5,7 @@ from functools import partial
 
 from companion.belief.voices import clearest_seat
 from companion.events import observations as o
+from companion.events.inputs import Source
 from companion.events.observations import Evidence, Fate
 from companion.events.position import Effects, Position
 from companion.rules.cards import Card, Rank
@@ -21,12 +22,19 @@ def as_heard(
         case o.Laid(fate=Fate.TAKEN_BACK) | o.Drew(fate=Fate.TAKEN_BACK):
             return position
         case o.Laid(cards, suit, twisted):
-            laid = replace(position, pile=(*position.pile, *cards), suit=suit, twisted=twisted)
-            return replace(laid, just_laid=True, layer=layer, mover=layer)
+            laid = replace(position, suit=suit, twisted=twisted, just_laid=True)
+            if speaker and speaker == position.robot:
+                pile = (*position.real_pile, cards[-1])
+                return replace(laid, pile=pile, mover=speaker, robot_on_top=True)
+            pile = (*position.real_pile, *cards)
+            return replace(laid, pile=pile, layer=layer, mover=layer, robot_on_top=False)
         case o.Drew():
             return replace(position, just_laid=False, mover=speaker)
         case o.TopIs(card, suit, twisted):
             pile, just_laid = (*position.pile[:-1], card), position.just_laid or suit is None
+            position = replace(
+                position, robot_on_top=position.robot_on_top and card == position.top
+            )
             return replace(position, pile=pile, suit=suit, twisted=twisted, just_laid=just_laid)
         case o.SuitIs(suit):
             top = position.top
@@ -103,6 +111,8 @@ def look_alike(one: Position, other: Position) -> bool:
 def is_sure_of_the_turn(before: Position, evidence: Evidence, after: Position) -> bool:
     """By what was heard alone. The chances bear the mark of every count, and would tell on one."""
     match evidence.observation:
+        case _ if evidence.source is Source.ROBOT:
+            return True
         case o.TurnIs():
             return True
         case o.Mumbled(maybe_move=True):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.base.errors import BadInput
+from companion.events.public import RobotLevel
 from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
 from companion.rules.house import CHOICES, RankTaken, choice_of
 from companion.settings import Settings, load
@@ -38,6 +39,14 @@ def add_game(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help=f"a house rule, repeatable: {', '.join(CHOICES)}",
     )
+    parser.add_argument(
+        "--robot",
+        type=str.lower,
+        choices=[level.value for level in RobotLevel],
+        metavar="LEVEL",
+        help="the box takes the last seat, as one of the --players: easy, hard or none",
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="fixes the robot's cards")
     add_config(parser)
 
 
@@ -66,7 +75,10 @@ def settings_from(args: argparse.Namespace) -> Settings:
 
 
 def with_options(settings: Settings, args: argparse.Namespace) -> Settings:
-    given = vars(args)
+    given, preferences = vars(args), settings.preferences
+    robot = RobotLevel(given.get("robot") or preferences.robot)
+    preferences = replace(preferences, robot=robot, seed=given.get("seed"))
+    settings = replace(settings, preferences=preferences)
     return replace(
         _with_rules(settings, given.get("rule") or ()),
         input=given.get("input") or settings.input,

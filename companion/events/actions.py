@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from companion.events.inputs import Reading
+from companion.events.meanings import Meaning
 from companion.events.state import TableState
 from companion.rules.cards import Card
 
@@ -33,6 +34,10 @@ class Remark:
     """Base of the things the referee can say. `language.sentences` puts them into words."""
 
 
+class RobotRemark(Remark):
+    """Base of those that it says as a player."""
+
+
 @dataclass(frozen=True)
 class Say:
     kind: SayKind
@@ -40,6 +45,7 @@ class Say:
     names: tuple[str, ...] = ()  # by seat, as they were when it was said
     verdict: Verdict | None = None  # of a ruling
     players: tuple[int, ...] = ()  # the seats that a ruling names
+    played: tuple[Meaning, ...] = ()  # if saying it is the robot's move
 
 
 @dataclass(frozen=True)

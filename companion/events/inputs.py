@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from companion.events.meanings import Meaning, answers
 from companion.events.results import Result
+from companion.rules.moves import Move
 
 # Who seems to be speaking: (label, chance), the likeliest first, and empty when nothing is known.
 # A label stands for a voice and not for a seat, and one person may go under several.
@@ -19,6 +20,7 @@ UNSAVED = {"unsaved": True}
 class Source(StrEnum):
     SPEECH = "speech"  # spoken or typed
     TAP = "tap"  # on the table view, or the button
+    ROBOT = "robot"
 
     @property
     def is_exact(self) -> bool:
@@ -87,6 +89,15 @@ class Ignored:
 
 
 @dataclass(frozen=True)
+class Played:
+    """The robot's move."""
+
+    t: float
+    move: Move
+    calls: bool = False
+
+
+@dataclass(frozen=True)
 class Button:
     t: float
 
@@ -138,5 +149,14 @@ class Clock:
     t: float
 
 
+@dataclass(frozen=True)
+class Silence:
+    """For the loop: nothing comes before this time, or before the robot has had its turn."""
+
+    t: float
+
+
 Speech = SpeechBegan | Heard | Unclear | Ignored
-Event = Speech | Button | Holding | LongPress | Practised | GamesFound | ClockJumped | Clock
+Event = (
+    Speech | Played | Button | Holding | LongPress | Practised | GamesFound | ClockJumped | Clock
+)

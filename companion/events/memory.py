@@ -12,6 +12,7 @@ from companion.events.inputs import UNSAVED, Voice
 from companion.events.moves import Held, Spoken
 from companion.events.observations import Evidence
 from companion.events.position import Position
+from companion.events.public import RobotLevel
 from companion.events.questions import Question
 from companion.events.results import Result, name_in_the_tally
 from companion.rules.house import HouseRules
@@ -46,6 +47,8 @@ class Game:
     id: str = ""
     names: tuple[str, ...] = ()
     rules: HouseRules | None = None  # None from a journal that did not hold them
+    robot: RobotLevel = RobotLevel.NONE
+    seed: str = ""  # with the robot's moves, it gives the robot's hand
 
     def result(self, position: Position) -> Result:
         """As it would stand if nobody played on."""
@@ -135,13 +138,14 @@ class InPlay:
     ended_at: float = -inf
     paired_at: float = -inf  # the latest draw or pass that was both said and tapped
     card_questions: int = 0
+    nudged_at: float = -inf  # by the robot, which was waiting for a move
 
 
 @dataclass(frozen=True)
 class Memory(InPlay):
     now: float = 0.0
     overrides: tuple[Override, ...] = ()
-    players: int | None = None  # on offer for the next game
+    players: int | None = None  # the people on offer for the next game, without the robot
     cards: int | None = None
     options: tuple[int | None, ...] = (None, None)  # the players and cards given at the last start
     deals: int = 0

@@ -27,6 +27,7 @@ class Dealt:
     turned_up: Card
     starter: int | None = None  # if the table said so
     habits: Habits = ()
+    robot: int | None = None  # its seat
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from companion.events.actions import Confirmed, SayKind, Signal, Understood, Verdict
+from companion.events.meanings import Meaning
 from companion.events.state import TableState
 from companion.rules.cards import Card
 
@@ -15,6 +16,8 @@ class Sentence:
     text: str
     verdict: Verdict | None = None  # of a ruling
     players: tuple[int, ...] = ()  # the seats that a ruling names
+    by_robot: bool = False
+    played: tuple[Meaning, ...] = ()  # if saying it is the robot's move
     meaning: tuple[str, ...] = ()  # of the words that a practice prompt asks for
 
 

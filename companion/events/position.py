@@ -34,7 +34,7 @@ class Position:
     drawn: int = 0  # in this turn
     just_laid: bool = False  # nobody has drawn or passed since the top card was laid
     waiting: tuple[int, ...] = ()  # for their first turn
-    layer: int | None = None  # who laid last
+    layer: int | None = None  # the person who laid last
     mover: int | None = None  # who laid, drew or passed last
     called: tuple[int, ...] = ()
     exposed: tuple[int, ...] = ()  # open to a knock
@@ -45,10 +45,17 @@ class Position:
     turn_is_sure: bool = True
     winner_is_sure: bool = True  # of whoever is first in `out`
     effects: Effects = NO_EFFECTS
+    robot: int | None = None  # its seat
+    robot_on_top: bool = False  # its card ends the pile until the next is laid
 
     @property
     def top(self) -> Card:
         return self.pile[-1]
+
+    @property
+    def real_pile(self) -> tuple[Card, ...]:
+        """As it lies on the table."""
+        return self.pile[:-1] if self.robot_on_top else self.pile
 
     @property
     def lead(self) -> Lead:
@@ -62,29 +69,48 @@ class Position:
 
     @property
     def may_move(self) -> tuple[int, ...]:
-        """What is owed may be drawn in silence."""
-        return (self.turn, self.follower) if self.effects.owed else (self.turn,)
+        """What is owed may be drawn in silence, but the robot never moves unheard."""
+        may_have_drawn = self.effects.owed and self.robot not in (self.turn, self.follower)
+        return (self.turn, self.follower) if may_have_drawn else (self.turn,)
+
+    @property
+    def may_call_ahead(self) -> bool:
+        """A person is about to lay the next-to-last card."""
+        return self.turn != self.robot and self.hands[self.turn - 1] == 2
+
+    @property
+    def exposed_people(self) -> tuple[int, ...]:
+        return tuple(p for p in self.exposed if p != self.robot)
 
     @property
     def wants_suit(self) -> bool:
-        return self.suit is None and self.just_laid and not self.over
+        return self.suit is None and (self.just_laid or self.turn == self.robot) and not self.over
 
     @property
     def seats(self) -> range:
         return range(1, len(self.hands) + 1)
 
     @property
+    def people(self) -> tuple[int, ...]:
+        return tuple(p for p in self.seats if p != self.robot)
+
+    @property
     def active(self) -> tuple[int, ...]:
         return tuple(p for p in self.seats if p not in self.out and p not in self.left)
 
     @property
+    def in_hands(self) -> int:
+        """Of the real deck."""
+        return sum(self.hands[p - 1] for p in self.people)
+
+    @property
     def stock(self) -> int:
-        return max(len(DECK) - sum(self.hands) - len(self.pile), 0)
+        return max(len(DECK) - self.in_hands - len(self.real_pile), 0)
 
     @property
     def drawable(self) -> int:
         """The stock, and the pile under its top card."""
-        return max(len(DECK) - sum(self.hands) - 1, 0)
+        return max(len(DECK) - self.in_hands - 1, 0)
 
     @property
     def olsen(self) -> int | None:
@@ -94,4 +120,4 @@ class Position:
 
     def laid_of(self, suit: Suit) -> int:
         """A card that was announced twice counts once."""
-        return len({card for card in self.pile if card.suit is suit})
+        return len({card for card in self.real_pile if card.suit is suit})

@@ -1,6 +1,6 @@
 """What anyone at the table has heard, and all that the robot is told.
 
-It holds no count and no call, so nothing in it can show who has forgotten one.
+It holds no other player's count and no call, so nothing in it can show who has forgotten one.
 """
 
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from typing import NamedTuple
 from companion.rules.cards import Card, Suit
 from companion.rules.house import HouseRules
 from companion.rules.legality import Lead
+
+ROBOT_NAME = "Roboten"
 
 
 class RobotLevel(StrEnum):
@@ -36,3 +38,12 @@ class Public:
     lead: Lead
     drawn: int = 0  # in this turn
     moves: tuple[Announced, ...] = ()  # since the deal
+    holds: int | None = None  # its own count, which a penalty adds to
+
+
+class RobotTurn(NamedTuple):
+    """All that a move depends on."""
+
+    level: RobotLevel
+    seed: str
+    public: Public

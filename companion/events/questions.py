@@ -23,6 +23,7 @@ class Topic(StrEnum):
     DID_FORGET = auto()
     DID_CALL = auto()
     WHO_HAS_ONE = auto()
+    PLAY_THE_ROBOT = auto()
     # Decided, but open to a word against it.
     HAS_ONE = auto()  # a conditional ruling
     PENALTY = auto()

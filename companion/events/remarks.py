@@ -240,8 +240,9 @@ class Echo(Remark):
 
 @dataclass(frozen=True)
 class Offer(Remark):
-    players: int
+    players: int  # the people
     cards: int
+    with_robot: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from companion.events.meanings import Asked
+from companion.events.public import RobotLevel
 from companion.rules.cards import Card, Suit
 from companion.rules.game import LEFT
 from companion.rules.house import HouseRules
@@ -33,6 +34,8 @@ class Preferences:
     volume: int = 7  # 1 to 10
     talk: Talk = Talk.NORMAL
     say_turns: bool = False  # "din tur, Ola" after each move
+    robot: RobotLevel = RobotLevel.NONE
+    seed: int | None = None  # of the robot's cards; with None they are new each time
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,8 @@ class TableState:
     direction: int = LEFT
     to_draw: int = 0  # by the player to move, for the draw-twos
     next_rules: HouseRules | None = None  # if the table has changed them in mid-game
+    robot: int | None = None  # its seat
+    robot_on_top: bool = False  # the top card is the robot's, and is not on the real pile
     # The rest is filled in when the game is over.
     olsen: int | None = None
     hands_by_move: tuple[tuple[int, ...], ...] = ()

@@ -15,7 +15,7 @@ from companion.rules.game import LARGEST_HAND, PLAYER_COUNTS
 _KINDS: dict[str, type[o.Observation]] = {
     codec.kind_of(cls): cls for cls in get_args(o.Observation)
 }
-_ONE_SEAT = ("player", "starter", "turn", "layer", "mover", "seat")
+_ONE_SEAT = ("player", "starter", "turn", "layer", "mover", "seat", "robot")
 _SEATS = ("players", "certain", "spared", "waiting", "called", "exposed", "out", "left")
 
 
@@ -38,6 +38,8 @@ def read_position(entry: Entry) -> Position:
     gone = position.out + position.left
     if len(position.hands) not in PLAYER_COUNTS or len(set(gone)) < len(gone) or not position.pile:
         raise ValueError("not a possible game")
+    if not position.real_pile:
+        raise ValueError("not a possible pile")
     direction, owed, passed_by, _ = position.effects
     if abs(direction) != 1 or not 0 <= owed < 1000 or passed_by not in (0, *position.seats):
         raise ValueError("not a possible turn")

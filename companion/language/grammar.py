@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
+from companion.events.public import ROBOT_NAME
 from companion.language import patterns
 from companion.language.automaton import (
     PHRASE,
@@ -34,7 +35,7 @@ class Grammar:
         self.seats = {
             seat: tuple(words_of(name))
             for seat, name in enumerate(names, 1)
-            if name.strip() and not unusable(name)
+            if name == ROBOT_NAME or (name.strip() and not unusable(name))
         }
         self._whole = _Builder(self.seats, roll_call, loose=True)
 

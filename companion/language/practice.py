@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.language.sentences import number
+from companion.language.card_names import number
 
 CONSENT = "Når vi øver, tar jeg opp det dere sier, og lagrer det her i boksen. Er det greit?"
 YES_OR_NO = "Si ja eller nei."

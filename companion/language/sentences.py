@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from companion.events import remarks as r
-from companion.events.actions import Remark
+from companion.events.actions import Remark, RobotRemark
 from companion.events.remarks import Fixed
 from companion.events.state import TallyRow
+from companion.language.card_names import card, number, plural
+from companion.language.robot_sentences import robot_sentence
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import PLAYER_COUNTS
 from companion.rules.house import JOBS, NO_LIMIT, NO_RANK, HouseRules, RuleValue
@@ -103,13 +105,13 @@ _JOBS = {
     "skip": "betyr at nestemann må stå over",
     "reverse": "snur retningen",
 }
-_NUMBERS = "null en to tre fire fem seks sju åtte ni ti elleve tolv tretten".split()
-_PLURALS = {Rank.JACK: "knekter", Rank.QUEEN: "damer", Rank.KING: "konger", Rank.ACE: "ess"}
 
 
 def sentence(remark: Remark, names: Sequence[str]) -> str:
     if isinstance(remark, Fixed):
         return _FIXED[remark]
+    if isinstance(remark, RobotRemark):
+        return robot_sentence(remark, lambda seat: _player(seat, names))
     return _capital(
         _about_cards(remark)
         or _about_house_rules(remark, names)
@@ -148,21 +150,6 @@ def common_sentences(names: Sequence[str], rules: HouseRules | None = None) -> l
         *Fixed,
     ]
     return list(dict.fromkeys(sentence(remark, names) for remark in remarks))
-
-
-def number(value: int) -> str:
-    return _NUMBERS[value] if 0 <= value < len(_NUMBERS) else str(value)
-
-
-def card(which: Card) -> str:
-    rank = which.rank
-    if rank is None:
-        return f"en {which.suit}" if which.suit else "et kort"
-    if which.suit:
-        return f"{which.suit} {number(int(rank)) if rank.isdigit() else rank}"
-    if rank.isdigit():
-        return f"en {_plural(rank).removesuffix('e')}"
-    return f"{'et' if rank is Rank.ACE else 'en'} {rank}"
 
 
 def _about_cards(remark: Remark) -> str | None:
@@ -284,8 +271,9 @@ def _about_the_game(remark: Remark, names: Sequence[str]) -> str:
     match remark:
         case r.NoSuchPlayer(players):
             return f"Dere er bare {number(players)} spillere."
-        case r.Offer(players, cards):
-            table = f"{number(players)} spillere, {_cards(cards)} hver."
+        case r.Offer(players, cards, with_robot):
+            people = "du" if players == 1 else f"{number(players)} spillere"
+            table = f"{people}{' og roboten' * with_robot}, {_cards(cards)} hver."
             return f"{table} Snu et kort, og si hva det er."
         case r.GameOver(out, olsen, variant):
             return _result(out, olsen, variant, names)
@@ -392,15 +380,8 @@ def _explained(rules: HouseRules) -> str:
 def _laid(rank: Rank | None, top_suit: Suit | None, count: int) -> str:
     if count == 1 or rank is None:
         return card(Card(top_suit, rank))
-    several = f"{number(count)} {_plural(rank)}"
+    several = f"{number(count)} {plural(rank)}"
     return f"{several}, {top_suit} øverst" if top_suit else several
-
-
-def _plural(rank: Rank) -> str:
-    if rank in _PLURALS:
-        return _PLURALS[rank]
-    word = number(int(rank))
-    return {"fire": "fir", "fem": "femm", "åtte": "ått"}.get(word, word) + "ere"
 
 
 def _name(seat: int, names: Sequence[str]) -> str:

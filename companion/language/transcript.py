@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from companion.base.errors import BadInput
 from companion.base.text import read_lines
-from companion.events.inputs import Button, Clock, Event, Heard, Unclear, Voice
+from companion.events.inputs import Button, Clock, Event, Heard, Silence, Unclear, Voice
 from companion.language.parser import parse
 from companion.language.spelling import visible
 
 LINE_GAP_SECONDS = 3.0
+_SILENT_SECONDS = LINE_GAP_SECONDS - 0.1
 LONGEST_LINE = 10_000  # characters; the rest of a longer line is skipped, and it is no move
 
 _TIME = re.compile(
@@ -27,9 +28,11 @@ def read_transcript(
     name: str,
     names: Callable[[], Sequence[str]] = tuple,
     warn: Callable[[str], None] = lambda _: None,
-) -> Iterator[Event]:
-    """`names` gives the players' names, which may change as the game goes."""
-    began = -LINE_GAP_SECONDS
+    has_robot: Callable[[], bool] = bool,
+) -> Iterator[Event | Silence]:
+    """`names` gives the players' names, which may change as the game goes. After a line with no
+    time, the robot has its whole turn before the next is read."""
+    began, was_timed = -LINE_GAP_SECONDS, False
     for number, line in enumerate(read_lines(source, name), 1):
         if _BINARY.search(line):
             raise BadInput(
@@ -42,8 +45,12 @@ def read_transcript(
         stated, text = _split_time(text, f"{name}, line {number}")
         if stated is not None and stated < began:
             warn(f"{name}, line {number}: @{stated:g} is before the line above, at {began:g} s.")
-        began = began + LINE_GAP_SECONDS if stated is None else stated
+        if stated is None and was_timed and has_robot():
+            yield Silence(began + _SILENT_SECONDS)
+        began, was_timed = (began + LINE_GAP_SECONDS, False) if stated is None else (stated, True)
         yield _event(text, began, names())
+        if stated is None and has_robot():
+            yield Silence(began + _SILENT_SECONDS)
 
 
 def _event(text: str, t: float, names: Sequence[str]) -> Event:

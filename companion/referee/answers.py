@@ -8,7 +8,17 @@ from companion.events import remarks as r
 from companion.events.meanings import Plain
 from companion.events.moves import Spoken
 from companion.events.questions import Question, Topic
-from companion.referee import disputes, endings, finish, penalties, play, questions, thresholds
+from companion.events.robot_remarks import Line
+from companion.referee import (
+    disputes,
+    endings,
+    finish,
+    penalties,
+    play,
+    questions,
+    robot_seat,
+    thresholds,
+)
 from companion.referee.announcements import Knocking, Move
 from companion.referee.state import State
 
@@ -21,7 +31,7 @@ def _tick(state: State, _: Question, __: Spoken) -> State:
     return state.tick()
 
 
-def _tell(remark: r.Fixed) -> _Reply:
+def _tell(remark: r.Fixed | Line) -> _Reply:
     return lambda state, _, __: state.tell(remark)
 
 
@@ -30,6 +40,7 @@ _YES: dict[Topic, _Reply] = {
     Topic.END_GAME: endings.give_up,
     Topic.WHO_WON: endings.give_up,
     Topic.WHICH_CARD: play.made_out,
+    Topic.PLAY_THE_ROBOT: robot_seat.accept,
     Topic.OBJECTION: lambda state, _, spoken: play.insist(state, spoken),
     Topic.IS_OUT: finish.confirm,
     Topic.OUT_ON_EIGHT: finish.confirm,
@@ -42,6 +53,7 @@ _NO: dict[Topic, _Reply] = {
     Topic.NEW_GAME: _tick,
     Topic.END_GAME: _tick,
     Topic.WHO_WON: _tick,
+    Topic.PLAY_THE_ROBOT: _tell(Line.DECLINED),
     Topic.WHICH_PLAYER: lambda state, question, _: replace(state, question=question.interrupted),
     Topic.WHICH_CARD: _tell(r.Fixed.SAY_IT_AGAIN),
     Topic.OBJECTION: lambda state, _, __: replace(state, held=()),

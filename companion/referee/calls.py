@@ -42,9 +42,9 @@ def as_meant(
     rest = tuple(meaning for meaning in meanings if meaning not in (_OLSEN, _TWICE))
     position, speaker = state.position, state.belief.seat_of(spoken.voice)
     cards = sum(len(move.cards) for move in moves_of(rest) if isinstance(move, Laying))
-    is_new = cards and m.Lay(position.top) not in rest
+    is_new = cards and (position.robot_on_top or m.Lay(position.top) not in rest)
     player = position.turn if is_new else speaker or position.layer
-    if not player:
+    if not player or player == position.robot:
         return meanings
     sizes = state.belief.leaning.sizes[player - 1]
     laid = cards if is_new else 0
@@ -61,11 +61,11 @@ def call(state: State, call: m.Call, spoken: Spoken) -> State | None:
         return state
     state = state if Signal.TICK in state.actions else state.tick()
     held = state.held[-1] if state.held else None
-    if held and isinstance(held.move, Laying) and held.move.cards and not state.position.exposed:
+    is_needed = state.position.exposed_people
+    if held and isinstance(held.move, Laying) and held.move.cards and not is_needed:
         amended = replace(held, move=held.move.with_rest(Laying(calls=(call.words,))))
         state = replace(state, held=(*state.held[:-1], amended))
-        position = state.position
-        if state.belief.is_counted or position.hands[position.turn - 1] == 2:
+        if state.belief.is_counted or state.position.may_call_ahead:
             return replace(state, lone_call=LoneCall(spoken))  # or it is for the next try
         return state
     return _on_its_own(state, spoken)
@@ -75,6 +75,7 @@ def call_after_the_end(state: State, new_call: m.Call, spoken: Spoken) -> State 
     """The last card may have followed a silent draw."""
     history = state.history
     is_soon = history.laid and spoken.at.start - history.at.end <= thresholds.NEW_CALL
+    is_soon = is_soon and not history.is_robots
     return call(state, new_call, spoken) if is_soon and not state.belief.is_counted else None
 
 
@@ -99,7 +100,7 @@ def with_the_call_before(state: State, laying: Laying, spoken: Spoken) -> tuple[
     ]
     before = (given[0].before if given else None) or state.history
     turn, gap = before.position.turn, spoken.at.start - lone.spoken.at.end
-    speaker, last = state.belief.sounds_like(lone.spoken.voice), state.history.last_lay
+    speaker, last = state.belief.sounds_like(lone.spoken.voice), state.history.last_lay_by_a_person
     leaves_one = before.position.hands[turn - 1] - len(laying.cards) == 1
     follows_a_card = last is not None and began - last.at.end <= thresholds.CALL_GRACE
     is_just_before = gap <= thresholds.CALL_GRACE and not follows_a_card
@@ -128,7 +129,7 @@ def _is_a_second_shout(state: State, spoken: Spoken) -> bool:
 
 
 def _is_needed(state: State, spoken: Spoken) -> bool:
-    open_to_a_knock = state.position.exposed
+    open_to_a_knock = state.position.exposed_people
     if knock.is_beaten_by(state, spoken.at.start):
         open_to_a_knock += state.knock.punished
     return bool(open_to_a_knock) and state.belief.sounds_like(spoken.voice) in (
@@ -161,8 +162,7 @@ def _on_its_own(state: State, spoken: Spoken) -> State:
 def _given(state: State, spoken: Spoken) -> State:
     before = state.position
     if (evidence := _evidence(state, spoken)) is None:
-        is_waiting = before.hands[before.turn - 1] == 2
-        return replace(state, lone_call=LoneCall(spoken, is_waiting))
+        return replace(state, lone_call=LoneCall(spoken, before.may_call_ahead))
     after = state.add(evidence, at=spoken.at)
     position = after.position
     if (position.hands, position.called) == (before.hands, before.called):
@@ -177,14 +177,15 @@ def _evidence(state: State, spoken: Spoken) -> Evidence | None:
     is_open = [
         p
         for p in (position.layer, *position.exposed)
-        if p in position.exposed and speaker in (None, p)
+        if p in position.exposed_people and speaker in (None, p)
     ]
     if state.belief.is_counted:
         return Evidence(o.Called(is_open[0])) if is_open else None
-    last = state.history.last_lay
+    last = state.history.last_lay_by_a_person
     follows_a_card = last is not None and spoken.at.start - last.at.end <= thresholds.CALL_GRACE
-    may_be_open = sum(state.belief.leaning.in_states(*hands.EXPOSED, hands.MUFFLED).values()) > 0.5
-    is_ahead = position.hands[position.turn - 1] == 2 and not position.over
+    chances = state.belief.leaning.in_states(*hands.EXPOSED, hands.MUFFLED)
+    may_be_open = sum(chances[p] for p in position.people) > 0.5
+    is_ahead = position.may_call_ahead and not position.over
     if (
         is_ahead
         and not follows_a_card
@@ -196,13 +197,12 @@ def _evidence(state: State, spoken: Spoken) -> Evidence | None:
 
 def _is_the_punished(state: State, spoken: Spoken) -> bool:
     """A call after a ruling is the caught player's, and too late, unless it plainly is not."""
-    if (
-        state.topic not in (Topic.PENALTY, Topic.HAS_ONE, Topic.DID_CALL)
-        or not state.knock.punished
-    ):
+    if state.topic not in (Topic.PENALTY, Topic.HAS_ONE, Topic.DID_CALL) or not set(
+        state.knock.punished
+    ) - {state.position.robot}:
         return False
     position, speaker = state.position, state.belief.sounds_like(spoken.voice)
     if speaker:
         return speaker in state.knock.punished
     is_late = spoken.at.start - state.knock.at > thresholds.CALL_AHEAD
-    return not position.exposed and not (is_late and position.hands[position.turn - 1] == 2)
+    return not position.exposed_people and not (is_late and position.may_call_ahead)

@@ -51,7 +51,7 @@ def _chance(state: State, reading: Reading) -> float | None:
         case [Laying(cards=cards) as laying, *_] if cards:
             return _chance_of(state, laying)
         case [Correction(Laying(cards=cards) as laying), *_] if cards:
-            link = None if state.held else state.history.last_lay
+            link = None if state.held else state.history.last_lay_by_a_person
             before = link.before if link else state.history
             return _chance_of(replace(state, steps=before, held=()), laying)
     return None

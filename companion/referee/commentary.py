@@ -27,7 +27,7 @@ def comment(state: State) -> State:
         return state.say(SayKind.QUESTION, r.Fixed.WHICH_SUIT if is_eight else r.Fixed.WHICH_ON_TOP)
     return (
         state.tell(r.YourTurn(position.turn, position.turn_is_sure))
-        if state.chosen.say_turns
+        if state.chosen.say_turns and position.turn != position.robot
         else state
     )
 
@@ -41,17 +41,20 @@ def review(before: History | None, state: State) -> State:
     if all(link.step.minor for link in new):
         return state
     was = before.position if before else None
-    is_new_top = not was or position.pile != was.pile
+    is_new_top = not was or (position.pile, position.real_pile) != (was.pile, was.real_pile)
     laid = history.last_major.laid
-    if chosen.talk is Talk.EVERY_CARD and laid and is_new_top:
+    if chosen.talk is Talk.EVERY_CARD and laid and is_new_top and not position.robot_on_top:
         twist = laid.suit if laid.twisted else None
         state = state.tell(r.Echo(position.top.rank, position.top.suit, len(laid.cards), twist))
     said_at, at = max(history.at.end, state.now - thresholds.BREATH_WAIT), state.comment_at
     if position.wants_suit:
         wait = thresholds.SUIT_WAIT if position.top.rank is Rank.EIGHT else thresholds.BREATH_WAIT
-        at = said_at + wait if is_new_top else at
+        if position.turn == position.robot:  # it asks when it would have moved
+            at = said_at + min(wait, thresholds.ROBOT_PAUSE)
+        elif is_new_top:
+            at = said_at + wait
     elif chosen.say_turns and (not was or (was.turn, was.suit) != (position.turn, position.suit)):
-        at = said_at + thresholds.BREATH_WAIT
+        at = said_at + (0 if history.is_robots else thresholds.BREATH_WAIT)
     elif position.drawn or not chosen.say_turns:
         at = inf
     return replace(state, comment_at=at)

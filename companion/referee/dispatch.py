@@ -22,6 +22,9 @@ from companion.referee import (
     preferences,
     repairs,
     rest,
+    robot_crossings,
+    robot_seat,
+    robot_talk,
     setup,
     special_cards,
 )
@@ -58,11 +61,13 @@ _PRACTICE = (Plain.PRACTICE, Plain.FORGET_PRACTICE)
 _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     # Playing
     ((Drawing, m.Draw), Stage.PLAY, payment.pay),
+    (_MOVES, Stage.PLAY, robot_crossings.move),
     (_MOVES, Stage.PLAY, play.move),
     ((m.Draw,), Stage.PLAY, play.one_more),
     ((m.BareSuit,), Stage.PLAY, play.bare_suit),
     (_MOVES, Stage.REST, rest.move_in_a_rest),
     (_MOVES, Stage.OVER, rest.move_after_the_end),
+    ((Plain.OUT,), Stage.GAME, robot_crossings.say_out),
     ((Plain.OUT,), Stage.PLAY, finish.say_out),
     ((Plain.OUT,), Stage.OVER, rest.out_after_the_end),
     # The call and the knock
@@ -73,6 +78,12 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((m.BarePlayer,), Stage.PLAY, knock.accuse),
     ((Plain.SAID_CALL, Plain.VOUCHES), Stage.PLAY, penalties.claims_to_have_called),
     ((Plain.ASK_FIRST,), Stage.GAME, knock.who_was_first),
+    # The robot
+    ((m.SetCount, m.IsOut, m.NotOut, m.Won, m.SetTurn), Stage.GAME, robot_talk.knows_better),
+    ((Plain.ASK_ROBOT_MOVE, Plain.ASK_ROBOT_COUNT), Stage.GAME | Stage.REST, robot_talk.answer),
+    ((m.SetRobot,), Stage.AWAKE | Stage.LAPSED, robot_seat.seat),
+    ((m.Leaves,), Stage.AWAKE, robot_seat.leave),
+    ((Plain.ALONE, m.Players), Stage.BETWEEN, robot_seat.alone),
     # Putting it right
     ((Plain.UNDO,), Stage.AWAKE, repairs.undo),
     ((Plain.JOKING,), Stage.GAME, repairs.only_joking),

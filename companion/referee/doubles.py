@@ -24,7 +24,7 @@ def same_cards(state: State, laying: Laying, spoken: Spoken) -> History | None:
     for link in state.history:
         if spoken.at.start - link.at.end > thresholds.SAME_CARD:
             break
-        if not link.laid:
+        if not link.laid or link.is_robots:
             continue
         if link.evidence.source is not spoken.source:
             if _may_be_the_same(link.laid.cards, laying.cards):
@@ -45,7 +45,7 @@ def filled_in(state: State, laying: Laying, spoken: Spoken) -> State:
 
 def same_draw(state: State, drawing: Drawing, spoken: Spoken) -> State | None:
     """Each draw or pass is the double of one other at most."""
-    link = state.history.last_major
+    link = state.history.before_the_robot
     seen = link.observation
     was_owed = link.before and link.before.position.effects.owed  # said in any words
     if not isinstance(seen, o.Drew) or not (

@@ -12,7 +12,9 @@ from companion.events.inputs import Voice
 from companion.events.memory import Evening, Game, InPlay
 from companion.events.moves import Spoken
 from companion.events.observations import Evidence
+from companion.events.public import RobotLevel
 from companion.events.results import Result, person, tally, with_result
+from companion.events.robot_remarks import Line
 from companion.events.state import TallyRow
 from companion.referee import series, thresholds
 from companion.referee.state import State
@@ -78,7 +80,7 @@ def _who(seat: int, names: Sequence[str]) -> str:
 
 def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken) -> State:
     """`samples` are the voices of the roll call, by seat."""
-    names, voices = state.chosen.names[: dealt.players], Voices.unknown(dealt.players)
+    names, voices = state.names[: dealt.players], Voices.unknown(dealt.players)
     by_rule = None if dealt.starter else series.starter(state, names, dealt.players)
     state, dealt = series.before_the_deal(state), replace(dealt, starter=dealt.starter or by_rule)
     if state.steps and state.evening.goes_on:
@@ -91,6 +93,10 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
         if player in people:
             voices = voices.introduced(people.index(player) + 1, voice)
     game = Game(f"{state.run}-{state.deals + 1}", names, state.chosen.rules)
+    if dealt.robot:
+        seed = game.id if state.chosen.seed is None else f"{state.chosen.seed}-{state.deals + 1}"
+        game = replace(game, robot=state.chosen.robot, seed=seed)
+    is_new = state.game.robot is RobotLevel.NONE or not state.evening.goes_on
     evidence = Evidence(dealt, source=spoken.source, utterance=spoken.utterance)
     state = replace(
         replace(state, **vars(InPlay(game))),
@@ -102,6 +108,7 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
         setup=None,
         practised=(),
     )
+    state = state.chat(Line.HAS_ITS_OWN_DECK) if dealt.robot and is_new else state
     return state.tell(r.OpensTheGame(by_rule)) if by_rule else state
 
 

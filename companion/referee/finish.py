@@ -8,6 +8,7 @@ from companion.belief.belief import Belief
 from companion.belief.history import History
 from companion.events import observations as o
 from companion.events import remarks as r
+from companion.events import robot_remarks
 from companion.events.inputs import Voice
 from companion.events.meanings import Plain
 from companion.events.moves import Spoken
@@ -29,6 +30,8 @@ def tell_the_news(state: State) -> State:
     position, variant = state.position, len(state.results)
     if position.over:
         state = state.tell(r.GameOver(position.out, position.olsen, variant))
+        if position.out and position.robot and position.robot not in position.left:
+            state = state.chat(robot_remarks.Thanks(position.out[0] == position.robot, variant))
         if position.out and (wins := state.rules.match):
             state = state.tell(r.MatchStands(series.standing(state), wins))
         elif position.out and evening.earlier_tonight(state):
@@ -59,7 +62,7 @@ def review(before: History, state: State) -> State:
         state = replace(state, told=tuple(p for p in state.told if p in position.out))
         has_news = len(state.told) < len(position.out)
     state = replace(state, news_at=_when_to_tell(state, was.out) if has_news else inf)
-    just_out = [p for p in position.out if p not in was.out]
+    just_out = [p for p in position.out if p not in was.out and p != position.robot]
     if just_out and state.question is None and not state.setup:
         state = questions.ask(state, Question(Topic.WENT_OUT, (just_out[-1],)))
     return tell_the_news(state) if state.news_at <= state.now else state
@@ -113,7 +116,9 @@ def ask_if_counted_out(state: State, before: Belief, spoken: Spoken) -> State:
         return state
     if belief.leaning.in_states(hands.EMPTIED)[player] <= 0.5:
         return state
-    if belief.seems_careful or player in before.position.called:
+    # The robot would play on whatever it saw, so that would show nothing.
+    is_robot_next = belief.position.turn == belief.position.robot
+    if belief.seems_careful or player in before.position.called or is_robot_next:
         return _ask(state, player, at=spoken.at.end + thresholds.BREATH_WAIT)
     return state
 
@@ -175,7 +180,7 @@ def _as_before(history: History, player: int) -> list[o.Observation]:
     if last_in is None:
         return [o.CountIs(player, None)]
     since = history.since(last_in)
-    laid = since[0].laid if since[0].position.layer == player else None
+    laid = since[0].laid if since[0].position.mover == player else None
     count = last_in.position.hands[player - 1] - (len(laid.cards) if laid else 0)
     facts: list[o.Observation] = [o.CountIs(player, count if count > 1 else None)]
     if not any(link.is_move for link in since):
@@ -209,6 +214,8 @@ def _when_to_tell(state: State, was_out: tuple[int, ...]) -> float:
     if isinstance(history.observation, _NEED_NO_WAIT) or history.belief.is_counted:
         return now
     untold = [p for p in position.out if p not in state.told]
+    if history.is_robots and position.robot in untold:
+        return now
     if history.belief.leaning.of(lambda a: all(p in a.out for p in untold)) < thresholds.SURE:
         return now + thresholds.UNSURE_END_WAIT if position.over else inf
     is_by_this_card = history.laid and position.layer not in was_out

@@ -92,7 +92,7 @@ def may_reopen_the_game(state: State, at: Span) -> bool:
     """The last card may have followed a silent draw, and left one that was not called."""
     history = state.history
     is_soon = at.start - history.at.end <= thresholds.KNOCK_AFTER_THE_END
-    if not is_soon or history.belief.seems_careful or history.position.stopped:
+    if not is_soon or history.belief.seems_careful or history.position.stopped or history.is_robots:
         return False
     exposed = history.belief.after(Evidence(o.Knocked())).chances.in_states(*hands.EXPOSED)
     return sum(exposed.values()) > thresholds.WORTH_ASKING
@@ -138,7 +138,7 @@ def rule(state: State) -> State:
         return penalties.ruled(state, Verdict.NONE, r.Fixed.NO_CALL_NEEDED)
     knock, last_chance = state.knock, _last_chance(state)
     history, later = state.history.until(last_chance), state.history.said_after(last_chance)
-    layers = (link.position.layer for link in history.said_after(knock.at) if link.laid)
+    layers = (link.position.mover for link in history.said_after(knock.at) if link.laid)
     spared, at = tuple(sorted(set(filter(None, layers)))), Span(last_chance, last_chance)
     state = replace(state, steps=history).add(Evidence(o.Knocked(spared)), at=at, minor=True)
     found = verdicts.judge(state, spared)
@@ -195,5 +195,6 @@ def _last_chance(state: State, player: int | None = None) -> float:
         link.at.end + thresholds.CALL_GRACE
         for link in recent
         if link.laid and link.at.start <= at and player in (None, link.position.layer)
+        if not link.is_robots  # it calls with the card, or not at all
     ]
     return max([at, *graces]) + thresholds.ROUNDING

@@ -37,7 +37,7 @@ def _admitted_by(state: State, count: int, spoken: Spoken, payer: int | None) ->
     if not state.question or state.topic not in penalties.UNSETTLED:
         return None
     asked, is_all = state.question.about, count == state.rules.knock_penalty
-    suspects = asked or state.knock.punished
+    suspects = asked or tuple(p for p in state.knock.punished if p != state.position.robot)
     if payer is None:
         return suspects[0] if is_all and len(suspects) == 1 else None
     is_meant = payer in suspects or (payer != state.position.turn and not asked)
@@ -57,6 +57,8 @@ def _after_a_move(state: State, count: int, spoken: Spoken, payer: int | None) -
     """Play has gone on, or seemed to, with nothing said of the penalty."""
     knock, penalty = state.knock, state.rules.knock_penalty
     if knock.owed_at != knock.ruled_at or state.now - knock.owed_at > thresholds.PAYING:
+        return None
+    if knock.punished == (state.position.robot,):
         return None
     if spoken.voice:
         return (

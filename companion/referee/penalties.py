@@ -63,6 +63,8 @@ def has_one(state: State, question: Question, spoken: Spoken) -> State | None:
 
 def is_the_one(state: State, _: Question, player: int, spoken: Spoken) -> State | None:
     position = without_the_ruling(state).position
+    if player == position.robot and player not in position.called + position.exposed:
+        return _cleared(state, Verdict.NONE, r.Fixed.NO_CAUSE, ())
     if player in position.called:
         return _cleared(
             state, Verdict.SAFE, r.Safe(r.Named(player), state.rules.call), (r.Named(player),)
@@ -153,6 +155,8 @@ def count_given(state: State, move: m.Meaning, spoken: Spoken) -> State | None:
         return _lifted(state, spoken, knock.punished, is_own=False)
     if not player or player not in state.position.active or not (player in suspects or is_anyone):
         return None
+    if player == state.position.robot:
+        return None
     if count == 1 and is_unsettled:
         return (
             is_the_one(state.closed(), Question(Topic.HAS_ONE), player, spoken)
@@ -211,7 +215,8 @@ def _penalised(state: State, seen: o.Penalised, at: Span, *before: o.Observation
     state = state.add(*map(Evidence, (*before, seen)), at=at)
     grown = (p for p in state.position.active if state.position.hands[p - 1] > counts[p - 1])
     punished, knock = seen.certain or tuple(grown), state.knock
-    owed = tuple(p for p in punished for _ in range(state.rules.knock_penalty))
+    people = (p for p in punished if p != state.position.robot)
+    owed = tuple(p for p in people for _ in range(state.rules.knock_penalty))
     knock = replace(knock, punished=(*knock.punished, *punished), owed=knock.owed + owed)
     return replace(state, knock=replace(knock, owed_at=state.now, ruled_at=state.now))
 
@@ -229,6 +234,7 @@ def still_punished(state: State) -> tuple[int, ...]:
     if state.now - knock.ruled_at > thresholds.ANSWER_WAIT:
         return ()
     movers = {link.position.mover for link in state.history.said_after(knock.at) if link.is_move}
+    movers.add(state.position.robot)  # whose count nobody else can give
     return tuple(p for p in knock.punished if p not in movers and p in state.position.active)
 
 

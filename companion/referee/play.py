@@ -7,11 +7,12 @@ from companion.belief.history import History
 from companion.events import meanings as m
 from companion.events import observations as o
 from companion.events import remarks as r
-from companion.events.actions import Confirmed, Signal
+from companion.events.actions import Confirmed, SayKind, Signal
 from companion.events.inputs import Unclear
 from companion.events.moves import Drawing, Held, Laying, Spoken
 from companion.events.observations import Evidence, Fate
 from companion.events.questions import Question, Topic
+from companion.events.robot_remarks import Line
 from companion.referee import calls, disputes, doubles, finish, questions, special_cards, thresholds
 from companion.referee.announcements import moves_of
 from companion.referee.state import State
@@ -37,6 +38,8 @@ def move(state: State, move: Laying | Drawing, spoken: Spoken) -> State | None:
 
 def take(state: State, held: Held) -> State:
     """A move from a while ago, which it is too late to object to."""
+    if _is_the_robots_turn(state):
+        return state
     if isinstance(held.move, Drawing) or (held.move.cards and not fits(state, held.move)):
         return _accept(state, held.move, held.spoken, Fate.PLAYED_ON)
     return move(state, held.move, held.spoken) or state
@@ -146,7 +149,10 @@ def fits(state: State, laying: Laying, on: Laying | None = None) -> bool:
 
 
 def names_the_top(state: State, laying: Laying) -> bool:
+    """Never the robot's card, whose twin a person may hold."""
     position, cards = state.position, laying.cards
+    if position.robot_on_top:
+        return False
     if position.pile[-len(cards) :] == cards:
         # "To femmere" on "to femmere" may be the other two, and "åtter" on "åtter" a new one.
         return cards[-1].suit is not None or 2 * len(cards) > len(Suit)
@@ -168,6 +174,8 @@ def _is_a_move_among_words(state: State, laying: Laying, spoken: Spoken) -> bool
     position, speaker = state.position, state.belief.seat_of(spoken.voice)
     if names_the_top(state, laying):
         return bool(laying.calls or laying.twist or laying.out)
+    if _is_the_robots_turn(state):
+        return False
     is_new = laying.cards[0].suit is None or laying.cards[0] not in position.pile
     return is_new and speaker in (None, *position.may_move) and fits(state, laying)
 
@@ -190,7 +198,11 @@ def _lay(state: State, laying: Laying, spoken: Spoken) -> State:
         whole = as_it_was_taken(state, link).with_more(laying)
         spoken = replace(spoken, at=spoken.at._replace(start=link.at.start), utterance=None)
         return _judge(replace(state, steps=link.before, question=None), whole, spoken, True)
-    if laying.cards[0] == top and top.suit:
+    if state.position.robot_on_top:
+        is_an_echo = state.belief.seat_of(spoken.voice) not in (None, *state.position.may_move)
+        if laying.cards == (top,) and (is_an_echo or _is_the_robots_turn(state)):
+            return state
+    elif laying.cards[0] == top and top.suit:
         return _judge(state, replace(laying, cards=laying.cards[1:]), spoken)
     return _judge(state, laying, spoken)
 
@@ -200,15 +212,19 @@ def _lay_to_add_to(state: State, laying: Laying, spoken: Spoken) -> History | No
     link = state.history.last_major
     if not (laid := link.laid) or state.held or laid.cards[-1].rank is not laying.cards[0].rank:
         return None
+    if link.is_robots:
+        return None
     if laying.cards[: len(laid.cards)] == laid.cards and laid.cards[-1].suit:
         return link
     if spoken.at.start - link.at.end > thresholds.ONE_MORE + thresholds.ROUNDING:
         return None
     is_same_voice = state.belief.seat_of(spoken.voice) == link.position.layer
-    return link if spoken.continues or is_same_voice else None
+    return link if spoken.continues or is_same_voice or _is_the_robots_turn(state) else None
 
 
 def _judge(state: State, laying: Laying, spoken: Spoken, was_accepted: bool = False) -> State:
+    if _is_the_robots_turn(state):
+        return _out_of_turn(state)
     state, laying = calls.with_the_call_before(state, laying, spoken)
     foul, held = _foul(state, laying, spoken), held_laying(state)
     if foul is None or (was_accepted and foul in _EXCUSABLE):
@@ -225,6 +241,8 @@ def _judge(state: State, laying: Laying, spoken: Spoken, was_accepted: bool = Fa
 
 def _draw(state: State, drawing: Drawing, spoken: Spoken) -> State:
     effects = state.position.effects
+    if _is_the_robots_turn(state) and (spoken.source.is_exact or not _is_a_tail(state, drawing)):
+        return _out_of_turn(state) if drawing.count or spoken.source.is_exact else state
     foul = legality.draw_foul(state.position.drawn, state.rules, drawing.count)
     if foul is None or effects.owed or drawing.count <= effects.paying:
         return _accept(state, drawing, spoken, Fate.UNOPPOSED)
@@ -233,6 +251,27 @@ def _draw(state: State, drawing: Drawing, spoken: Spoken) -> State:
     if state.held and state.held[-1].move == drawing:
         return state if doubles.repeats(state.held[-1].spoken, spoken) else insist(state, spoken)
     return _object(state, drawing, spoken, foul)
+
+
+def _is_the_robots_turn(state: State) -> bool:
+    return state.position.turn == state.position.robot and not state.position.over
+
+
+def _is_a_tail(state: State, drawing: Drawing) -> bool:
+    """More words from the person who has just lost the turn."""
+    effects = state.position.effects
+    return bool(effects.passed_by) and drawing.count <= effects.paying
+
+
+def _out_of_turn(state: State) -> State:
+    """The table plays on, so no question holds the robot back any longer."""
+    if state.position.wants_suit:
+        return state.say(SayKind.QUESTION, r.Fixed.WHICH_SUIT)
+    if questions.awaits(state):
+        ignored = questions.ignored(state)
+        state = state.add(*ignored, at=state.history.at, minor=True) if ignored else state
+        state = replace(state, question=None, held=())
+    return state.tell(Line.MY_TURN)
 
 
 def _twist(state: State, laying: Laying, spoken: Spoken) -> State:
@@ -252,6 +291,8 @@ def _twist(state: State, laying: Laying, spoken: Spoken) -> State:
 
 def _belongs_to_the_top(state: State, suit: Suit | None, spoken: Spoken) -> bool:
     position, link = state.position, state.history.last_lay
+    if position.robot_on_top:
+        return False
     if not position.just_laid or position.suit in (None, suit):
         return position.just_laid
     is_soon = link is not None and spoken.at.start - link.at.end <= thresholds.RETWIST
@@ -299,6 +340,8 @@ def _is_second_try(state: State, spoken: Spoken) -> bool:
         return False
     first = state.held[-1].spoken
     if first.source.is_exact and spoken.source.is_exact:
+        return True
+    if state.position.follower == state.position.robot:  # which has not played on
         return True
     seat = state.belief.seat_of(spoken.voice)
     return seat is not None and seat == state.belief.seat_of(first.voice)
@@ -410,7 +453,7 @@ def _evidence(state: State, move: Laying | Drawing, spoken: Spoken, fate: Fate) 
 def _lead_for(state: State, laying: Laying) -> Lead:
     """A card that does not answer a draw-two is the next player's, after a silent draw."""
     position = state.position
-    if not position.effects.owed or laying.cards[0].rank is state.rules.draw_two:
+    if len(position.may_move) == 1 or laying.cards[0].rank is state.rules.draw_two:
         return position.lead
     return Lead(position.suit, position.top.rank, position.follower in position.waiting)
 

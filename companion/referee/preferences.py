@@ -1,4 +1,4 @@
-"""Preferences changed at the table: house rules, names, volume and talk.
+"""Preferences changed at the table: house rules, names, the robot, volume and talk.
 
 An override lapses when the same value is changed in the settings.
 """
@@ -11,6 +11,7 @@ from companion.events import remarks as r
 from companion.events.meanings import Plain
 from companion.events.memory import Override, PreferenceValue
 from companion.events.moves import Spoken
+from companion.events.public import RobotLevel
 from companion.events.state import Preferences, Talk
 from companion.referee.state import State
 from companion.rules.game import PLAYER_COUNTS
@@ -52,6 +53,10 @@ def with_names(state: State, names: tuple[str, ...]) -> State:
 def with_seating(state: State, names: tuple[str, ...]) -> State:
     """The names as they were said at the table."""
     return _choose(state, "seating", names) or state
+
+
+def with_robot(state: State, level: RobotLevel) -> State:
+    return _choose(state, "robot", level.value) or state
 
 
 def set_rule(state: State, rule: m.SetRule, _: Spoken) -> State:
@@ -120,6 +125,7 @@ def _values(preferences: Preferences) -> dict[str, PreferenceValue]:
         "volume": preferences.volume,
         "talk": preferences.talk.value,
         "say_turns": preferences.say_turns,
+        "robot": preferences.robot.value,
     }
 
 
@@ -132,6 +138,8 @@ def _with_value(preferences: Preferences, name: str, value: PreferenceValue) -> 
                 return replace(preferences, volume=volume)
             case "talk", str(talk):
                 return replace(preferences, talk=Talk(talk))
+            case "robot", str(level):
+                return replace(preferences, robot=RobotLevel(level))
             case "say_turns", bool(wanted):
                 return replace(preferences, say_turns=wanted)
         return replace(preferences, rules=preferences.rules.with_rule(name, value))

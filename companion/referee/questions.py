@@ -9,11 +9,13 @@ from companion.events.actions import Remark, Say, SayKind, Signal
 from companion.events.moves import Drawing, Laying
 from companion.events.observations import Evidence
 from companion.events.questions import Question, Topic
+from companion.events.robot_remarks import Line
 from companion.referee import thresholds, verdicts
 from companion.referee.state import State
 from companion.rules.legality import Foul
 
-_FIXED = {
+_FIXED: dict[Topic, Remark] = {
+    Topic.PLAY_THE_ROBOT: Line.OFFERS,
     Topic.NEW_GAME: r.Fixed.CONFIRM_NEW_GAME,
     Topic.END_GAME: r.Fixed.CONFIRM_END_GAME,
     Topic.WHO_WON: r.Fixed.WHO_WON,

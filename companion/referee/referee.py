@@ -1,14 +1,15 @@
 """Holds the state between two events, for the loop, and tells what there is to save."""
 
 from dataclasses import fields, replace
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 from companion.events.actions import Action
 from companion.events.inputs import Event, GamesFound
 from companion.events.memory import Decided, Memory, Record, Saved
+from companion.events.public import RobotTurn
 from companion.events.state import Preferences, TableState
-from companion.referee import start, step
+from companion.referee import robot_turn, start, step
 from companion.referee.shown import table_state
 from companion.referee.state import State
 
@@ -40,6 +41,20 @@ class Referee:
         """When a Clock event is next wanted."""
         at = step.deadline(self._state)
         return None if at is None else at - self._origin
+
+    @property
+    def robot_due(self) -> float | None:
+        """When the robot should move, if nothing happens before."""
+        at = robot_turn.due(self._state)
+        return None if at == inf else max(at, self._state.now) - self._origin
+
+    @property
+    def robot_may_hurry(self) -> bool:
+        """It waits only to leave the table some time."""
+        return robot_turn.is_up(self._state) and not robot_turn.is_waiting_for_draws(self._state)
+
+    def robot_turn(self) -> RobotTurn:
+        return robot_turn.turn(self._state)
 
     def start(self, t: float) -> list[Action]:
         self._origin = ceil(self._state.now - t)

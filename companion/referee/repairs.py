@@ -10,6 +10,7 @@ from companion.events.meanings import Plain
 from companion.events.moves import Drawing, Laying, Spoken
 from companion.events.questions import Topic
 from companion.events.results import name_in_the_tally, with_result
+from companion.events.robot_remarks import Line
 from companion.events.state import Phase
 from companion.referee import (
     answers,
@@ -43,21 +44,34 @@ def undo(state: State, _: Plain, spoken: Spoken) -> State | None:
     elif lifted := penalties.undo(state, spoken):
         return lifted
     else:
-        link = state.history.last_major
+        link = _step_to_undo(state.history)
         undone = replace(state, steps=link.before) if link.before else None
         remark = r.TakenBack(link.laid.cards[-1]) if link.laid else remark
     if undone is None:
         return state.tell(r.Fixed.NOTHING_TO_UNDO)
     knock = replace(undone.knock, owed=(), punished=(), may_be_beaten=False)
+    taken_back = state.history.since(undone.steps) if state.steps else []
     state = replace(undone, question=None, held=(), overheard=(), lone_call=None, knock=knock)
-    return state.tick().chat(
-        remark, *(where_we_are(state) if state.phase is not Phase.OVER else ())
-    )
+    place = where_we_are(state) if state.phase is not Phase.OVER else ()
+    if any(link.is_robots for link in taken_back):  # which nobody can see
+        return state.tick().tell(remark, Line.TAKES_BACK, *place)
+    return state.tick().chat(remark, *place)
+
+
+def _step_to_undo(history: History) -> History:
+    """With the robot's moves after it, and so far back that the robot does not make them again."""
+    link = history.before_the_robot
+    while link.before and history.last_major.is_robots:
+        earlier, position = link.before.before_the_robot, link.before.position
+        if position.turn != position.robot or not earlier.before:
+            break
+        link = earlier
+    return link
 
 
 def only_joking(state: State, move: Plain, spoken: Spoken) -> State | None:
     """ "Bare tuller" takes back a move that has just been announced."""
-    link = state.history.last_major
+    link = state.history.before_the_robot
     is_fresh = link.is_move and spoken.at.start - link.at.end <= thresholds.JOKE
     speaker = state.belief.seat_of(spoken.voice)
     is_theirs = is_fresh and speaker in (None, link.position.mover)
@@ -68,6 +82,9 @@ def correct(state: State, correction: Correction, spoken: Spoken) -> State | Non
     """ "Nei, spar seks" stands instead of the last move, with that one's call and suit."""
     if not _may_change(state, spoken) or state.position.stopped:
         return None
+    if state.history.last_major.is_robots and state.topic in _CORRECTED_BY_NO and not state.held:
+        rewound = replace(state, steps=state.history.before_the_robot)
+        return correct(rewound.tell(Line.TAKES_BACK), correction, spoken)
     move, question, link = correction.move, state.question, _last_move(state)
     is_counted_out = state.topic is Topic.IS_OUT and link is state.history
     if question and question.move and state.topic is Topic.WHICH_CARD:
@@ -222,7 +239,7 @@ def _utterance_of_the_top(state: State, spoken: Spoken) -> int | None:
     else:
         link = state.history
         at, move, utterance = link.at, play.as_it_was_taken(state, link), link.evidence.utterance
-        if not (link.laid or link.before is None):
+        if link.is_robots or not (link.laid or link.before is None):
             return None
     return (
         _of_one_card(move, utterance)
@@ -269,7 +286,7 @@ def _can_retwist(state: State) -> bool:
 def _last_move(state: State) -> History | None:
     for link in state.history:
         if link.is_move:
-            return link
+            return None if link.is_robots else link
         if not link.step.minor and not isinstance(link.observation, _SEQUELS):
             break
     return None

@@ -52,6 +52,8 @@ def overhear(state: State, move: Laying | Drawing, spoken: Spoken) -> State:
         overheard = (*earlier, Held(move, spoken))[:_MOST_MOVES] if earlier else ()
     elif play.fits(state, move) and not play.names_the_top(state, move):
         overheard = (Held(move, spoken),)
+        if state.position.follower == state.position.robot and not spoken.among_words:
+            state = state.tell(r.Fixed.RESTING)  # the second card cannot come
     else:
         overheard = earlier
     return replace(state, overheard=overheard)
@@ -63,6 +65,8 @@ def may_resume(state: State, spoken: Spoken) -> bool:
     was_played_out = not history.position.stopped and not isinstance(
         history.last_major.observation, o.WinnerIs
     )
+    if history.position.out[-1:] == (history.position.robot,):  # its count is beyond doubt
+        return False
     last = max([state.ended_at, *(held.spoken.at.end for held in state.overheard)])
     is_guessed = isinstance(history.observation, o.Lull)
     wait = thresholds.REST_AFTER if is_guessed else thresholds.GENTLE_END

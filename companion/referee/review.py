@@ -1,6 +1,6 @@
 """What follows from any change of the game, whatever made it."""
 
-from companion.referee import commentary, evening, finish, lulls, special_cards
+from companion.referee import commentary, evening, finish, lulls, robot_talk, special_cards
 from companion.referee.state import State
 
 
@@ -11,4 +11,5 @@ def review(before: State, state: State) -> State:
     state = commentary.review(was, evening.played(state))
     if was is None:
         return state
-    return lulls.review(was, finish.review(was, special_cards.review(was, state)))
+    state = special_cards.review(was, robot_talk.review(was, state))
+    return lulls.review(was, finish.review(was, state))

@@ -10,6 +10,7 @@ from companion.events.actions import Action, Say
 from companion.events.memory import Introduction, Knock, Setup
 from companion.events.moves import Laying, Spoken
 from companion.events.results import person
+from companion.events.robot_remarks import Line
 from companion.events.state import Talk
 from companion.referee import evening, finish, preferences, roll_call, thresholds
 from companion.referee.announcements import Correction
@@ -37,7 +38,7 @@ def plan_of(state: State) -> Setup:
 
 
 def invite(state: State) -> State:
-    return prompt(_opened(state))
+    return prompt(opened(state))
 
 
 def prompt(state: State) -> State:
@@ -83,10 +84,12 @@ def undo(state: State) -> State | None:
 
 
 def set_players(state: State, move: m.Players, _: Spoken) -> State:
-    if move.count not in PLAYER_COUNTS:
+    if move.count not in state.people_counts:
         return state.tell(r.Fixed.PLAYERS_OUT_OF_RANGE)
+    if move.count == max(PLAYER_COUNTS) and 1 in state.people_counts:
+        state = state.tell(Line.TABLE_IS_FULL)
     plan = replace(plan_of(state), stated_players=move.count)
-    state = replace(_opened(state), setup=plan)
+    state = replace(opened(state), setup=plan)
     state = _seated(state, plan.roll[: move.count]) if plan.roll else state
     return prompt(replace(state, players=move.count))
 
@@ -94,7 +97,7 @@ def set_players(state: State, move: m.Players, _: Spoken) -> State:
 def set_cards(state: State, move: m.CardsEach, _: Spoken) -> State:
     if move.count not in HAND_SIZES:
         return state.tell(r.Fixed.CARDS_OUT_OF_RANGE)
-    return prompt(replace(_opened(state), cards=move.count))
+    return prompt(replace(opened(state), cards=move.count))
 
 
 def answer_number(state: State, move: m.BareNumber, spoken: Spoken) -> State | None:
@@ -106,10 +109,10 @@ def answer_number(state: State, move: m.BareNumber, spoken: Spoken) -> State | N
 
 
 def set_starter(state: State, move: m.Starts | m.SetTurn, _: Spoken) -> State:
-    players = state.players
+    players = state.seats
     if not 1 <= move.player <= (players or max(PLAYER_COUNTS)):
         return state.tell(r.NoSuchPlayer(players) if players else r.Fixed.PLAYERS_OUT_OF_RANGE)
-    return replace(_opened(state), setup=replace(plan_of(state), starter=move.player)).tick()
+    return replace(opened(state), setup=replace(plan_of(state), starter=move.player)).tick()
 
 
 def set_names(state: State, move: m.SetNames, _: Spoken) -> State:
@@ -119,7 +122,7 @@ def set_names(state: State, move: m.SetNames, _: Spoken) -> State:
 
 
 def introduce(state: State, move: m.Introduces, spoken: Spoken) -> State:
-    state, roll = _opened(state), plan_of(state).roll
+    state, roll = opened(state), plan_of(state).roll
     one = Introduction(move.name, spoken.voice)
     if roll_call.is_repeated(one, roll):
         return state.tick()
@@ -138,10 +141,10 @@ def introduce(state: State, move: m.Introduces, spoken: Spoken) -> State:
 def leave(state: State, move: m.Leaves, _: Spoken) -> State:
     """Somebody goes to bed."""
     players, player = state.players or 0, move.player
-    if not 1 <= player <= players or players - 1 not in PLAYER_COUNTS:
+    if not 1 <= player <= players or players - 1 not in state.people_counts:
         return state.tell(r.Fixed.PLAYERS_OUT_OF_RANGE)
     plan, names = plan_of(state), state.names[:players]
-    state = preferences.with_seating(_opened(state), names[: player - 1] + names[player:])
+    state = preferences.with_seating(opened(state), names[: player - 1] + names[player:])
     samples = plan.samples[: player - 1] + plan.samples[player:]
     plan = replace(plan, roll=(), samples=samples, starter=None, stated_players=None)
     return prompt(replace(state, setup=plan, players=players - 1))
@@ -153,9 +156,11 @@ def turn_up(state: State, move: Laying | m.SetTop | Correction, spoken: Spoken) 
             plan = state.setup or Setup()
         case _:
             return None
-    if plan.invited and state.players and state.cards:
-        starter = plan.starter if plan.starter and plan.starter <= state.players else None
-        dealt = o.Dealt(state.players, state.cards, card, starter)
+    if plan.invited and state.cards and not state.players and 1 in state.people_counts:
+        state = replace(state, players=1)
+    if plan.invited and state.seats and state.cards:
+        starter = plan.starter if plan.starter and plan.starter <= state.seats else None
+        dealt = o.Dealt(state.seats, state.cards, card, starter, robot=state.robot_seat)
         state = evening.deal(_unprompted(state), dealt, plan.samples, spoken).tick()
         return state.tell(*where_we_are(state)) if state.chosen.talk is Talk.EVERY_CARD else state
     if spoken.among_words:
@@ -166,7 +171,7 @@ def turn_up(state: State, move: Laying | m.SetTop | Correction, spoken: Spoken) 
     return prompt(state) if is_due or not plan.early_cards else state
 
 
-def _opened(state: State) -> State:
+def opened(state: State) -> State:
     """Anything said of the next game ends the last one."""
     return replace(without_loose_ends(state), setup=plan_of(state), is_resting=False)
 
@@ -181,7 +186,7 @@ def _as_before(state: State, plan: Setup) -> State:
 def _seating(state: State, roll: tuple[Introduction, ...]) -> list[Introduction]:
     at_the_table: tuple[str, ...] = ()
     if state.steps and state.evening.goes_on:
-        players = len(state.position.seats)
+        players = len(state.position.people)
         at_the_table = (*state.game.names, *[""] * players)[:players]
     typed = preferences.typed_names(state)
     return roll_call.seating(roll, at_the_table, typed, plan_of(state).stated_players)
@@ -192,7 +197,7 @@ def _seated(state: State, roll: tuple[Introduction, ...]) -> State:
     return replace(
         preferences.with_seating(state, tuple(one.name for one in seated)),
         setup=replace(plan, roll=roll, samples=tuple(one.voice for one in seated)),
-        players=len(seated) if len(seated) in PLAYER_COUNTS else plan.players_before,
+        players=len(seated) if len(seated) in state.people_counts else plan.players_before,
     )
 
 

@@ -25,14 +25,15 @@ def table_state(state: State) -> TableState:
     if state.setup:
         return TableState(
             phase,
-            chosen,
-            hands=(state.cards,) * state.players if state.players and state.cards else (),
+            replace(chosen, names=state.names),
+            hands=(state.cards,) * state.seats if state.seats and state.cards else (),
             asked=_asked(state),
             can_undo=phase is Phase.SETUP and bool(state.setup.roll or state.steps),
             cards_each=state.cards,
+            robot=state.robot_seat,
         )
     history, p = state.history, state.position
-    has_moves = history.last_major.before is not None or state.topic is Topic.OBJECTION
+    has_moves = history.before_the_robot.before is not None or state.topic is Topic.OBJECTION
     table = TableState(
         phase,
         replace(chosen, names=state.names, rules=chosen.rules if p.over else state.rules),
@@ -48,6 +49,8 @@ def table_state(state: State) -> TableState:
         last_mover=p.mover,
         owed=state.knock.owed if state.knock.verdict is Verdict.PENALTY else (),
         direction=p.effects.direction,
+        robot=p.robot,
+        robot_on_top=p.robot_on_top,
         to_draw=0 if p.over else p.effects.owed,
         next_rules=None if p.over or chosen.rules == state.rules else chosen.rules,
     )
@@ -78,7 +81,7 @@ def waiting_for(state: State) -> Remark:
         return r.Fixed.NEXT_NAME if state.setup.roll else r.Fixed.HOW_MANY_PLAYERS
     if state.cards is None:
         return r.Fixed.HOW_MANY_CARDS
-    return r.Offer(state.players, state.cards)
+    return r.Offer(state.players, state.cards, state.robot_seat is not None)
 
 
 def wants_a_number(state: State) -> bool:

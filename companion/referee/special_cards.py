@@ -18,7 +18,7 @@ from companion.rules.game import Turn, turn_after
 def is_by_who_owes(state: State, spoken: Spoken) -> bool:
     """Not where one voice announces for all."""
     position, link = state.position, state.history.last_lay
-    if not position.effects.owed or spoken.source.is_exact:
+    if len(position.may_move) == 1 or spoken.source.is_exact:
         return spoken.source.is_exact
     has_own_voice = link is not None and differ(link.evidence.voice, spoken.voice)
     return has_own_voice and state.belief.sounds_like(spoken.voice) == position.turn
@@ -58,15 +58,15 @@ def say_the_meaning(state: State) -> State:
 def _meaning(state: State) -> Remark | None:
     """With names only while the turn is sure."""
     position, link, rules = state.position, state.history.last_lay, state.rules
-    if not (link and link.laid and position.layer):
+    if not (link and link.laid and link.position.mover):
         return None
     cards, player = link.laid.cards, position.turn if position.turn_is_sure else None
     match rules.job_of(cards[-1].rank):
-        case "draw_two" if position.effects.owed:
+        case "draw_two" if position.effects.owed and position.turn != position.robot:
             return r.DrawTwo(player, position.effects.owed)
         case "skip":
             laid, gone = (
-                Turn(position.layer, position.effects.direction),
+                Turn(link.position.mover, position.effects.direction),
                 position.out + position.left,
             )
             skipped = turn_after(laid, cards, len(position.hands), gone, rules).skipped

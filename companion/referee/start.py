@@ -6,6 +6,7 @@ from math import inf
 from companion.belief.history import History
 from companion.events import remarks as r
 from companion.events.memory import Knock, Saved
+from companion.events.public import RobotLevel
 from companion.events.state import Preferences
 from companion.referee import evening, preferences, questions, setup, thresholds
 from companion.referee.shown import where_we_are
@@ -28,6 +29,8 @@ def resumed(
             game = replace(game, names=names, rules=chosen.rules)
         state = replace(state, game=game)
         state = replace(state, steps=History.resumed(saved.steps, state.rules))
+    if state.players not in state.people_counts:  # the robot has gone from the settings
+        state = replace(state, players=None)
     return _with_options(_after_a_break(state, saved.away), players, cards)
 
 
@@ -59,6 +62,8 @@ def _with_options(state: State, players: int | None, cards: int | None) -> State
     """Given both, the first card named is the turned-up card, unless a game is in progress."""
     is_new = (players, cards) != state.options
     state = replace(state, options=(players, cards))
+    if players and RobotLevel.NONE not in (state.settings.robot, state.chosen.robot):
+        players -= 1  # the robot is one of them
     if is_new or not (state.setup and state.setup.invited):
         state = replace(state, players=players or state.players, cards=cards or state.cards)
         if (players or cards) and not (state.steps and state.in_mid_game):

@@ -13,10 +13,12 @@ from companion.events.memory import Memory
 from companion.events.moves import Spoken
 from companion.events.observations import Evidence, Observation
 from companion.events.position import Position
+from companion.events.public import ROBOT_NAME, RobotLevel
 from companion.events.questions import Topic
 from companion.events.results import Result, person
 from companion.events.state import Phase, Preferences, TableState, Talk
 from companion.referee import thresholds
+from companion.rules.game import PLAYER_COUNTS
 from companion.rules.house import HouseRules
 
 
@@ -81,13 +83,31 @@ class State(Memory):
         return not self.setup and not self.position.over
 
     @property
+    def people_counts(self) -> range:
+        """How many can play the next game."""
+        has_robot = self.chosen.robot is not RobotLevel.NONE
+        return range(PLAYER_COUNTS.start - has_robot, PLAYER_COUNTS.stop)
+
+    @property
+    def robot_seat(self) -> int | None:
+        """In the next game: the last, if one is free."""
+        is_wanted = self.chosen.robot is not RobotLevel.NONE and self.players
+        seat = (self.players or 0) + 1
+        return seat if is_wanted and seat in PLAYER_COUNTS else None
+
+    @property
+    def seats(self) -> int | None:
+        """Of the next game."""
+        return self.robot_seat or self.players
+
+    @property
     def names(self) -> tuple[str, ...]:
         """The game's own, and behind them those of the empty seats."""
         if self.setup:
-            return self.chosen.names
+            return _with_the_robot(self.chosen.names, self.robot_seat)
         names, players = self.game.names, len(self.position.seats)
-        seated = set(map(person, names))
-        rest = ["" if person(name) in seated else name for name in self.chosen.names[players:]]
+        seated, others = set(map(person, names)), self.chosen.names[len(self.position.people) :]
+        rest = ["" if person(name) in seated else name for name in others]
         return (*names, *[""] * (players - len(names)), *rest) if rest else names
 
     @property
@@ -124,3 +144,11 @@ class State(Memory):
     def chat(self, *remarks: Remark) -> "State":
         """For what the table can do without."""
         return self if self.chosen.talk is Talk.LITTLE else self.tell(*remarks)
+
+
+def _with_the_robot(names: tuple[str, ...], seat: int | None) -> tuple[str, ...]:
+    if seat is None:
+        return names
+    people = ["" if person(name) == person(ROBOT_NAME) else name for name in names]
+    people += [""] * (seat - 1 - len(people))
+    return (*people[: seat - 1], ROBOT_NAME, *people[seat - 1 :])

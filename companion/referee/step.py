@@ -15,6 +15,7 @@ from companion.events.inputs import (
     Holding,
     Ignored,
     LongPress,
+    Played,
     Practised,
     Source,
     SpeechBegan,
@@ -31,6 +32,8 @@ from companion.referee import (
     lulls,
     questions,
     rest,
+    robot_talk,
+    robot_turn,
     setup,
     special_cards,
     utterances,
@@ -48,6 +51,7 @@ _TIMERS: tuple[tuple[Callable[[State], float], Callable[[State], State]], ...] =
     (commentary.due, commentary.comment),
     (knock.due, knock.rule),
     (lulls.due, lulls.on_time),
+    (robot_talk.due, robot_talk.speak_up),
     (setup.due, setup.prompt),
     (rest.due, rest.begin),
     (evening.due, evening.end),
@@ -88,6 +92,8 @@ def _handled(state: State, event: Event) -> State:
             return utterances.mumble(_speech_ended(state), event)
         case Ignored():
             return _speech_ended(state)
+        case Played():
+            return review(state, robot_turn.take(replace(state, before_the_press=None), event))
         case Button(t):
             before = replace(state, taken=None, before_the_press=None)
             pressed = button.press(before, Knocking(), Spoken(Span(t, t), source=Source.TAP))

@@ -81,6 +81,16 @@ NEXT_NAME_WAIT = 7.0
 # A table that plays on with a count missing is asked for it again after so many cards.
 CARDS_BETWEEN_PROMPTS = 3
 
+# The robot moves this long after the move before, which leaves time for "og ruter fire",
+ROBOT_PAUSE = 2.5
+# and this long after its own draw, or a word that held it up.
+ROBOT_DRAWS = 1.5
+# It waits so long for the rest of a turn that has been begun, and for one that has not.
+ROBOT_HINTS = 6.0
+ROBOT_NUDGES = 25.0
+# After so long, the cards for a draw-two have been drawn in silence.
+ROBOT_ASSUMES = 12.0
+
 REST_AFTER = 120.0
 # Two cards that follow legally within this time end a rest.
 WAKING_CARDS = 60.0

@@ -26,7 +26,7 @@ def judge(state: State, spared: Collection[int]) -> Finding:
     called = [p for p in position.active if p in position.called or p in before.called]
     if not state.belief.knows_seats and not _came_with_a_call(state):
         called = [p for p in called if p != position.layer]  # that call may have been another's
-    liable = [p for p in position.active if p not in spared and p not in called]
+    liable = [p for p in position.active if p not in (*spared, *called, position.robot)]
     exposed = {p: chance for p, chance in chances.in_states(*hands.EXPOSED).items() if p in liable}
     accused = state.knock.accused if state.knock.accused in position.active else None
     # One who is shown as out may have a card after all.
@@ -34,16 +34,23 @@ def judge(state: State, spared: Collection[int]) -> Finding:
     muffled = _muffled(state, exposed)
 
     is_unproven = _is_unproven(state)
-    if not is_unproven and (caught := _caught(state, liable)):
+    caught = () if is_unproven else _caught(state, liable)
+    if position.robot in position.exposed and position.robot not in spared:
+        caught = (*(who for who in caught if who.player), Named(position.robot))
+    if caught:
         return Finding(Verdict.PENALTY, caught, muffled, True)
     if muffled:
         return Finding(None, (), muffled, True)
     if accused in called:
         return Finding(Verdict.SAFE, (Named(accused),))
-    if not (accused or state.belief.follows_the_turn or position.layer in called):
+    if accused and accused == position.robot:
+        return Finding(Verdict.NONE)
+    layer = position.robot if position.robot_on_top else position.layer
+    if not (accused or state.belief.follows_the_turn or layer in called):
         return Finding(Verdict.CONDITIONAL, has_cause=total > thresholds.PERHAPS)
-    if not accused and called and total < _explained_by_a_call(state, called):
-        caller = position.layer if position.layer in called else called[0]
+    explained = thresholds.PERHAPS_AFTER_A_CALL if layer in called else thresholds.PERHAPS
+    if not accused and called and total < explained:
+        caller = layer if layer in called else called[0]
         who = named(state, caller) if caller else None
         return Finding(Verdict.SAFE, (who,) if who else ())
     has_cause = total > 0.5
@@ -60,19 +67,25 @@ def named(state: State, player: int) -> Named | None:
     """A player with one card: by name, by the card while the seat is unsure, or not at all."""
     position, belief = state.position, state.belief
     with_one = belief.of_turn.sizes[:, 1]
+    if player == position.robot:
+        return Named(player)
     if _is_unproven(state):
-        return Named(None, position.top) if player == position.layer else None
+        return _by_the_card(state) if player == position.layer else None
     if player == position.layer:
         is_sure = belief.of_turn.of(lambda a: a.layer not in (0, player)) < 1 - thresholds.NAMED
-        return Named(player) if is_sure and belief.knows_seats else Named(None, position.top)
+        return Named(player) if is_sure and belief.knows_seats else _by_the_card(state)
     is_sure = with_one[player - 1] >= thresholds.PROBABLY and belief.knows_seats
     return Named(player) if is_sure or belief.seems_careful else None
 
 
+def _by_the_card(state: State) -> Named:
+    return Named(None, state.position.real_pile[-1])
+
+
 def _came_with_a_call(state: State) -> bool:
-    """The last card."""
+    """The last real card."""
     for link in state.history:
-        if link.laid or isinstance(link.observation, o.Called):
+        if (link.laid and not link.is_robots) or isinstance(link.observation, o.Called):
             return not link.laid or link.laid.call
     return False
 
@@ -105,10 +118,7 @@ def _suspect(state: State, exposed: dict[int, float], total: float) -> tuple[Nam
     if belief.knows_seats:
         who, chances = Named(player), belief.chances.in_states(*hands.EXPOSED)
     else:
-        who, chances = (
-            Named(None, state.position.top),
-            belief.chances.of_the_last_card(*hands.EXPOSED),
-        )
+        who, chances = _by_the_card(state), belief.chances.of_the_last_card(*hands.EXPOSED)
     return (who,) if chances[player] >= thresholds.PROBABLY else ()
 
 
@@ -126,7 +136,7 @@ def _caught(state: State, liable: Collection[int]) -> tuple[Named, ...]:
     if sum(by_the_card.values()) < least or not belief.follows_the_turn:
         return ()
     layers = [p for p in liable if by_the_card[p] >= thresholds.PROBABLY and belief.knows_seats]
-    return tuple(map(Named, layers)) or (Named(None, state.position.top),)
+    return tuple(map(Named, layers)) or (_by_the_card(state),)
 
 
 def _muffled(state: State, exposed: dict[int, float]) -> tuple[int, ...]:
@@ -136,8 +146,3 @@ def _muffled(state: State, exposed: dict[int, float]) -> tuple[int, ...]:
     if any(exposed[p] > thresholds.EXPLAINS_THE_KNOCK for p in exposed if p not in muffled):
         return tuple(p for p in muffled if p == state.position.layer)
     return muffled
-
-
-def _explained_by_a_call(state: State, called: Collection[int]) -> float:
-    """The chance of a forgotten call below which the knock is about one that was made."""
-    return thresholds.PERHAPS_AFTER_A_CALL if state.position.layer in called else thresholds.PERHAPS

@@ -28,7 +28,11 @@ class Hand:
         for move in public.moves:
             if move.seat == public.seat:
                 hand = hand.after_laying(move.laid).after_drawing(move.drew)
-        return hand
+        if public.holds is None:
+            return hand
+        # Cards that no move accounts for, as those of a penalty, are the next in the stock.
+        in_order = hand.cards + hand.stock
+        return Hand(in_order[: public.holds], in_order[public.holds :])
 
     def after_drawing(self, count: int) -> "Hand":
         count = min(count, LARGEST_HAND - len(self.cards))
@@ -36,4 +40,6 @@ class Hand:
 
     def after_laying(self, laid: Sequence[Card]) -> "Hand":
         kept = tuple(card for card in self.cards if card not in laid)
-        return Hand(kept, self.stock + tuple(card for card in self.cards if card in laid))
+        stock = tuple(card for card in self.stock if card not in laid)
+        under = tuple(card for card in self.cards + self.stock if card in laid)
+        return Hand(kept, stock + under)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+from companion.events.public import RobotLevel
 from companion.events.state import Talk
 from companion.language.names import checked_names
 from companion.language.phones import phones_of
@@ -125,6 +126,12 @@ def _version(value: object) -> int:
     return VERSION
 
 
+def _robot(value: object) -> RobotLevel:
+    if _word(value) in _YES + _NO:
+        return RobotLevel.EASY if _boolean(value) else RobotLevel.NONE
+    return RobotLevel(str(_one_of(*RobotLevel)(value)))
+
+
 def _draw_limit(value: object) -> object:
     try:
         return NO_LIMIT if _word(value) == NO_LIMIT else _number(1, 10)(value)
@@ -166,6 +173,7 @@ SECTIONS: dict[str, dict[str, Reader]] = {
         "volume": _number(1, 10),
         "talk": _one_of(*Talk),
         "say_turns": _boolean,
+        "robot": _robot,
     },
     "rules": {name: _rule(name) for name in CHOICES},
     "sound": {"input": _text, "output": _text, "voice": _one_of("auto", "piper", "espeak")},

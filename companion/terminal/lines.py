@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 
 from companion.events.actions import Signal, Understood
@@ -36,6 +37,10 @@ class JsonLines:
     def notify(self, t: float, notice: Notice) -> None:
         if isinstance(notice, TableState) and notice == self._last:
             return
+        if isinstance(notice, Sentence) and notice.played:
+            words = " ".join(re.findall(r"\w+", notice.text.lower()))
+            line = {"type": "played", "t": round(t, 3), "text": words}
+            print_json(line | {"meaning": labels(notice.played)})
         if fields := _fields(notice):
             self._last = notice
             print_json({"type": fields["type"], "t": round(t, 3)} | fields)
@@ -73,6 +78,8 @@ def _of_this_table(state: TableState) -> dict[str, object]:
         fields["direction"] = "left" if state.direction == LEFT else "right"
     if rules.draw_two:
         fields["to_draw"] = state.to_draw
+    if state.robot:
+        fields["robot"] = state.robot
     return fields
 
 
@@ -95,7 +102,7 @@ class TextLines:
             case Signal() if notice is not Signal.TICK:
                 self._print(t, "buzzer", notice)
             case Sentence(_, text):
-                self._print(t, "says", text)
+                self._print(t, "robot" if notice.by_robot else "says", text)
             case TableState() if summary(notice) != self._summary:
                 self._summary = summary(notice)
                 self._print(t, "table", self._summary)
@@ -125,7 +132,9 @@ def summary(state: TableState) -> str:
         parts += [f"{place}. {player_name(state, p)}" for place, p in enumerate(state.out, 1)]
         parts += [f"{player_name(state, state.olsen)} is the Olsen"] if state.olsen else []
         return ", ".join(parts)
-    parts = [f"{state.top or '?'} on top"]
+    parts = [
+        f"{state.top or '?'} on top" + " (the robot's, not on the real pile)" * state.robot_on_top
+    ]
     if state.top and state.suit != state.top.suit:
         parts.append(f"{state.suit or 'an unknown suit'} in force")
     if state.turn:

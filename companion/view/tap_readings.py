@@ -6,7 +6,7 @@ from typing import TypeVar
 from companion.events import meanings as m
 from companion.events.inputs import Reading
 from companion.events.state import Phase, TableState
-from companion.language import sentences as words
+from companion.language import card_names as words
 from companion.language.names import BadName, checked_names, unusable
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import HAND_SIZES, LARGEST_HAND, PLAYER_COUNTS

@@ -41,10 +41,11 @@ class Agenda:
         if kind is SayKind.RULING:
             self._drop_earlier(t, lambda _: True)
         elif kind is SayKind.INFO:  # asked twice, it answers once
-            self._drop_earlier(t, lambda piece: piece.long or piece.text in texts)
+            repeated = [] if sentence.played else texts  # but each draw is said
+            self._drop_earlier(t, lambda piece: piece.long or piece.text in repeated)
         else:
             self._drop_earlier(t, lambda piece: piece.kind is not SayKind.RULING)
-        long = kind is SayKind.INFO and len(sentence.text) > LONG_SENTENCE
+        long = kind is SayKind.INFO and not sentence.played and len(sentence.text) > LONG_SENTENCE
         room = MOST_PIECES - len(self.pieces)
         alarm = kind is SayKind.INFO and t == self._alarmed
         self.pieces += [Piece(text, kind, t, long, alarm) for text in texts[:room]]
