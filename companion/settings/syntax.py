@@ -17,7 +17,7 @@ LONGEST_STATEMENT = 30  # lines
 _DOUBLE_QUOTES = str.maketrans(dict.fromkeys("“”„‟«»″", '"'))
 _SINGLE_QUOTES = str.maketrans(dict.fromkeys("‘’‚‛", "'"))
 _HEADING = re.compile(r"""\[\s*["']?([\w -]+)["']?\s*\]\s*(#.*)?""")
-_ASSIGNMENT = re.compile(r"""([\w"'][\w"'. \t-]*)[=:](.*)""", re.DOTALL)
+_ASSIGNMENT = re.compile(r"""([\w"'“”„«‘][\w"'“”„«»‘’. \t-]*)[=:](.*)""", re.DOTALL)
 _UNQUOTED = re.compile(r"""([^"'“”„«»‘\[\]{}=#\n]+|\[[^"'“”„«»‘\[\]#\n]+\]\s*)(#.*)?""")
 
 
@@ -67,7 +67,8 @@ def _statement(lines: Sequence[str]) -> tuple[dict[str, Any], int] | None:
     may_go_on = re.search(r"""[=:]\s*(\[|"{3}|'{3})""", lines[0])
     for length in range(1, len(lines) + 1 if may_go_on else 2):
         if assignment := _ASSIGNMENT.fullmatch("\n".join(lines[:length])):
-            key = re.sub(r"(?<=\w)\s+(?=\w)", "_", assignment[1])
+            key = assignment[1].translate(_DOUBLE_QUOTES | _SINGLE_QUOTES)
+            key = re.sub(r"(?<=\w)\s+(?=\w)", "_", key)
             key = ".".join(f'"{part.strip()}"' for part in re.sub("[\"']", "", key).split("."))
             for value in _spellings(assignment[2].strip()):
                 with suppress(ValueError, RecursionError):

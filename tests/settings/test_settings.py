@@ -262,6 +262,6 @@ def test_a_wrong_pronunciation_is_named_with_its_line(read, line, cause):
 
 
 def test_a_pronunciation_of_an_unknown_word_gets_a_warning(read):
-    (warning,) = read('[pronunciations]\nknegt = "kneːgt"\n').warnings
+    (warning,) = read('[pronunciations]\nknekkt = "kneːgt"\n').warnings
     assert "line 2" in warning and "the nearest is 'knekt'" in warning
     assert not read('names = ["Siobhan"]\n[pronunciations]\nSiobhan = "ʃɪvɔːn"\n').warnings
