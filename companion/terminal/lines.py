@@ -52,7 +52,7 @@ def _fields(notice: Notice) -> dict[str, object] | None:
             return {"type": "heard", "text": reading.text, "meaning": labels(reading.meanings)}
         case Signal():
             return {"type": "signal", "signal": notice}
-        case Sentence(kind, text, verdict, players, meaning):
+        case Sentence(kind, text, verdict, players, meaning=meaning):
             ruling = {"verdict": verdict, "players": players} if verdict else {}
             prompt = {"meaning": meaning} if meaning else {}
             return {"type": "say", "kind": kind, "text": text, **ruling, **prompt}

@@ -110,6 +110,8 @@ def every_screen(device, screen):
     device.say("en gang til", "spar ni", *NEARLY_OUT_UNNOTICED * 4, "nytt spill")
     expect(screen.locator("#answers button")).to_have_count(7)
     yield "who won"
+    screen.locator("#answers button").first.tap()
+    screen.locator("#order").wait_for()
     device.view.notify(0, PracticeState(PracticeStage.ASKING, CONSENT))
     expect(screen.locator("#practice-yes")).to_be_visible()
     yield "consent"
