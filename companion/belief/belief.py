@@ -309,6 +309,10 @@ class Belief:
                 return by(now, lambda a: ways.not_confirmed(a, seen))
             case o.TopIs():
                 return by(self._before_a_word(ways) if weighs else now, ways.top_is(seen, weighs))
+            case o.Away(player):
+                return by(now, lambda a: ways.stepped_out(a, player))
+            case o.Back():
+                return by(now, lambda a: ways.came_back(a, seen))
             case o.SuitIs():
                 return by(now, ways.suit_is(seen))
             case o.TurnIs(player):

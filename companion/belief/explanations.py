@@ -70,7 +70,7 @@ class Explainer:
         """`implied` are the draws that a pass stands for, by how many were drawn before."""
         self.players, self.drawable = len(position.hands), position.drawable
         self.rules, self.implied = rules, implied
-        self.shown, self.robot = position, position.robot
+        self.shown, self.robot, self.away = position, position.robot, position.away
         self._lays = cache(partial(hands.lay, rules=rules))
 
     def paid_in_silence(self, a: Account) -> Iterator[Branch]:
@@ -331,6 +331,16 @@ class Explainer:
         after = self._without(a._replace(out=others, left=(*a.left, player)), player)
         yield Branch(after, SLIP if player in a.out else ALWAYS, player, hands.GIVE_UP)
 
+    def stepped_out(self, a: Account, player: int) -> Iterator[Branch]:
+        a = a._replace(waiting=tuple(p for p in a.waiting if p != player))
+        if a.turn != player or a.over:
+            yield Branch(a, ALWAYS)
+        else:
+            yield self._paid(a, ALWAYS) if a.effects.owed else Branch(self._passed(a), ALWAYS)
+
+    def came_back(self, a: Account, seen: o.Back) -> Iterator[Branch]:
+        yield Branch(a._replace(turn=seen.player, drawn=0) if seen.has_turn else a, ALWAYS)
+
     def _unknown_turn(
         self, a: Account, lays: Floats, passes: Floats, speaker: int
     ) -> Iterator[Branch]:
@@ -403,10 +413,11 @@ class Explainer:
         return Account(turn, a.top, waiting, 0, layer, *a[5:-1], effects)
 
     def _next(self, a: Account, out: tuple[int, ...], cards: Cards) -> _Next:
+        gone = out + a.left + self.away
         if not cards:
-            return _next_turn(a.turn, self.players, out + a.left, a.waiting, a.effects.direction)
+            return _next_turn(a.turn, self.players, gone, a.waiting, a.effects.direction)
         now = Turn(a.turn, a.effects.direction, a.effects.owed)
-        turn = turn_after(now, cards, self.players, out + a.left, self.rules)
+        turn = turn_after(now, cards, self.players, gone, self.rules)
         waiting = tuple(p for p in a.waiting if p != a.turn and p not in turn.skipped)
         return turn.player, waiting, Effects(turn.direction, turn.owed, (0, *turn.skipped)[-1])
 
@@ -414,6 +425,7 @@ class Explainer:
         """What is owed goes with the turn."""
         effects = Effects(a.effects.direction, a.effects.owed)
         is_ahead = (player - a.turn) * effects.direction % self.players <= self.players / 2
+        is_ahead = is_ahead and player not in self.away  # or the turn would never reach them
         while is_ahead and len(a.waiting) < self.players and a.turn != player:
             a = self._passed(a)  # those in between have played unheard
         return a._replace(turn=player, drawn=0, effects=effects)

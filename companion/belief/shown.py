@@ -43,6 +43,10 @@ def as_heard(
             return replace(position, pile=(*position.pile[:-1], top), suit=suit, twisted=twisted)
         case o.TurnIs():
             return replace(position, just_laid=position.just_laid and position.suit is None)
+        case o.Away(player):
+            return replace(position, away=(*position.away, player))
+        case o.Back(player):
+            return replace(position, away=tuple(p for p in position.away if p != player))
     return position
 
 
@@ -78,7 +82,7 @@ def as_stated(position: Position, seen: Statement, rules: HouseRules) -> Positio
 
 def as_reversed(position: Position) -> Position:
     """A turn that has just been handed on went the wrong way too."""
-    direction, gone = position.effects.direction, position.out + position.left
+    direction, gone = position.effects.direction, position.turnless
     after = partial(next_player, position.mover or position.turn, len(position.hands), gone)
     turn = after(-direction) if after(direction) == position.turn else position.turn
     return replace(position, turn=turn, effects=Effects(-direction, position.effects.owed))
@@ -115,6 +119,8 @@ def is_sure_of_the_turn(before: Position, evidence: Evidence, after: Position) -
             return True
         case o.TurnIs():
             return True
+        case o.Away() | o.Back():
+            return before.turn_is_sure
         case o.Mumbled(maybe_move=True):
             return False
         case o.Laid(fate=fate) | o.Drew(fate=fate) if fate is not Fate.TAKEN_BACK:

@@ -37,6 +37,7 @@ class Reading:
     doubt: float = 0.0  # nats behind the best reading
     continues: bool = False  # it begins with "og", as in "og hjerter seks"
     among_words: bool = False  # it stood beside unknown words, so the game must judge it
+    is_addressed: bool = False  # to the referee by name, so it must not go unanswered
 
     @property
     def is_bare_answer(self) -> bool:
@@ -86,6 +87,7 @@ class Ignored:
     """The speech was not for us. What was said is not kept."""
 
     t: float
+    was_talk: bool = False  # surely a person's, and neither noise nor the device's own voice
 
 
 @dataclass(frozen=True)

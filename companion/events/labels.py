@@ -30,8 +30,11 @@ def _labels(meaning: m.Meaning) -> list[str]:
             return ["names"]
         case m.SetRule(name, value):
             return [f"rule:{name}={str(value).lower()}"]
-    values = " ".join(str(value) for value in vars(meaning).values())
-    return [f"{_PREFIXES[type(meaning)]}:{values}"]
+        case m.Sits(name, after, before):
+            parts = [name, after and f"after {after}", before and f"before {before}"]
+            return [f"sits:{' '.join(str(part) for part in parts if part)}"]
+    values = [str(value) for value in vars(meaning).values() if value is not None]
+    return [_PREFIXES[type(meaning)] + (f":{' '.join(values)}" if values else "")]
 
 
 _PREFIXES: dict[type, str] = {
@@ -55,7 +58,15 @@ _PREFIXES: dict[type, str] = {
     m.SetSuit: "set-suit",
     m.SetTurn: "set-turn",
     m.SetCount: "set-count",
+    m.StepsOut: "steps-out",
+    m.IsBack: "is-back",
+    m.Joins: "joins",
+    m.Sits: "sits",
     m.AskLaid: "ask-laid",
+    m.AskMayLay: "ask-may-lay",
+    m.AskCard: "ask-card",
+    m.AskRule: "ask-rule",
+    m.AskWins: "ask-wins",
     m.SetVolume: "volume",
 }
 LABEL_KINDS = frozenset(

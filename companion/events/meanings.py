@@ -39,6 +39,7 @@ class Plain(StrEnum):
     ASK_CODE = "ask-code"
     ASK_FIRST = "ask-first"  # the knock or the call
     AGAIN = "again"  # "en gang til": a new game with the last one's players and cards
+    PLAY_AGAIN = "play-again"  # "da spiller vi igjen": the same, but in a rest it is "fortsett"
     SAID_CALL = "said-call"  # "jeg sa Olsen"
     SAY_TURNS = "say-turns"
     HIDE_TURNS = "hide-turns"
@@ -49,6 +50,36 @@ class Plain(StrEnum):
     PRACTICE = "practice"  # "vi vil øve"
     STOP_PRACTICE = "stop-practice"
     FORGET_PRACTICE = "forget-practice"
+    ASK_LAST = "ask-last"  # "hva skjedde?"
+    ASK_WHERE = "ask-where"  # "hvor var vi?"
+    ASK_LISTENING = "ask-listening"
+    ASK_PLAYERS = "ask-players"
+    ASK_WINNER = "ask-winner"  # of the last game
+    ASK_HAND = "ask-hand"  # a count, a card or a call of somebody's: it never says
+    ASK_OTHER = "ask-other"  # anything else that is said to it by name
+    UNKNOWN_RULE = "unknown-rule"
+    TEACH = "teach"  # "lær oss spillet"
+    KNOWS_RULES = "knows-rules"
+    WANTS_IN = "wants-in"  # "kan jeg være med?"
+    CANNOT_LAY = "cannot-lay"  # a draw, or a pass from one who has drawn all
+    HANDS_ON = "hands-on"  # "din tur": a pass from one who has drawn all, and else talk
+
+
+class RuleTopic(StrEnum):
+    """What can be asked about. Those that are a house rule have its name."""
+
+    LAYING = "laying"
+    STOCK = "stock"
+    DEALING = "dealing"
+    DIRECTION = "direction"
+    SPECIAL_CARDS = "special-cards"
+    CALL = "call"
+    KNOCK = "knock_penalty"
+    DRAWING = "draw_limit"
+    SEVERAL = "several_of_a_rank"
+    FIRST_ROUND = "first_round_eights"
+    OUT_ON_EIGHT = "out_on_eight"
+    ENDING = "ends"
 
 
 @dataclass(frozen=True)
@@ -170,6 +201,34 @@ class Leaves:
 
 
 @dataclass(frozen=True)
+class StepsOut:
+    """To be passed by for a while: "vi hopper over Ola"."""
+
+    player: int | None  # None: the speaker
+
+
+@dataclass(frozen=True)
+class IsBack:
+    player: int | None  # None: the speaker
+
+
+@dataclass(frozen=True)
+class Joins:
+    """One more player, and no roll call: "Sara vil være med"."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Sits:
+    """In the order of play. With both neighbours it is "between", in either order."""
+
+    name: str  # empty for the speaker
+    after: int | None = None
+    before: int | None = None
+
+
+@dataclass(frozen=True)
 class SetTop:
     card: Card
 
@@ -193,6 +252,29 @@ class SetCount:
 @dataclass(frozen=True)
 class AskLaid:
     suit: Suit
+
+
+@dataclass(frozen=True)
+class AskMayLay:
+    card: Card  # with neither suit nor rank: "hva kan jeg legge?"
+    on: Card | None = None  # if not on the top card
+
+
+@dataclass(frozen=True)
+class AskCard:
+    """What a rank does."""
+
+    rank: Rank
+
+
+@dataclass(frozen=True)
+class AskRule:
+    topic: RuleTopic
+
+
+@dataclass(frozen=True)
+class AskWins:
+    player: int | None  # None: everybody's
 
 
 @dataclass(frozen=True)
@@ -238,17 +320,38 @@ Meaning = (
     | CardsEach
     | Starts
     | Leaves
+    | StepsOut
+    | IsBack
+    | Joins
+    | Sits
     | SetTop
     | SetSuit
     | SetTurn
     | SetCount
     | AskLaid
+    | AskMayLay
+    | AskCard
+    | AskRule
+    | AskWins
     | SetRule
     | SetRobot
     | SetNames
     | SetVolume
 )
-AboutAPlayer = BarePlayer | Won | IsOut | NotOut | Starts | Leaves | SetTurn | SetCount | Accuses
+AboutAPlayer = (
+    BarePlayer
+    | Won
+    | IsOut
+    | NotOut
+    | Starts
+    | Leaves
+    | SetTurn
+    | SetCount
+    | Accuses
+    | StepsOut
+    | IsBack
+    | AskWins
+)
 
 
 class Asked(StrEnum):
@@ -262,6 +365,13 @@ class Asked(StrEnum):
 
 
 START_OF_A_CALL = CardsEach(1)  # "ett kort" is far likelier to go on with "igjen"
+
+
+def is_a_question(meaning: Meaning) -> bool:
+    """To the referee. It changes nothing."""
+    if isinstance(meaning, Plain):
+        return meaning.startswith("ask-")
+    return isinstance(meaning, AskLaid | AskMayLay | AskCard | AskRule | AskWins)
 
 
 def answers(meaning: Meaning) -> Asked | None:

@@ -103,6 +103,7 @@ class Setup:
     starter: int | None = None
     roll: tuple[Introduction, ...] = ()
     samples: tuple[Voice, ...] = field(default=(), metadata=UNSAVED)  # by seat
+    table: tuple[Introduction, ...] = ()  # who sits where, if that has changed with no roll call
     early_cards: int = 0  # announced before a game could begin
     prompt_at: float = inf
 
@@ -139,6 +140,9 @@ class InPlay:
     paired_at: float = -inf  # the latest draw or pass that was both said and tapped
     card_questions: int = 0
     nudged_at: float = -inf  # by the robot, which was waiting for a move
+    inferred_at: float = -inf  # the latest draw or pass that was only implied: "jeg kan ikke legge"
+    has_explained_the_eight: bool = False
+    has_reminded: bool = False  # a table that went silent
 
 
 @dataclass(frozen=True)
@@ -156,6 +160,10 @@ class Memory(InPlay):
     is_resting: bool = False
     active_at: float = 0.0  # the latest word that counted
     pressed_at: float = -inf  # the latest press or "bank i bordet"
+    asked_at: float = -inf  # its own latest question or prompt,
+    misses: int = 0  # and how often it has since said that it did not understand
+    guests: tuple[Introduction, ...] = ()  # who wait for the next game
+    guides_until: int = 1  # so many games have been played out
 
     def result(self, position: Position | None) -> Result | None:
         """Of the game in hand. The first out keeps the win also if the others just walk away."""

@@ -157,6 +157,19 @@ class Left:
 
 
 @dataclass(frozen=True)
+class Away:
+    """The player keeps the cards, and is passed by."""
+
+    player: int
+
+
+@dataclass(frozen=True)
+class Back:
+    player: int
+    has_turn: bool = False  # in time for the turn that was passed by
+
+
+@dataclass(frozen=True)
 class Stopped:
     pass
 
@@ -183,6 +196,8 @@ Observation = (
     | CountIs
     | WinnerIs
     | Left
+    | Away
+    | Back
     | Stopped
 )
 

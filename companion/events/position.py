@@ -47,6 +47,7 @@ class Position:
     effects: Effects = NO_EFFECTS
     robot: int | None = None  # its seat
     robot_on_top: bool = False  # its card ends the pile until the next is laid
+    away: tuple[int, ...] = ()  # from the table, with their cards still in the game
 
     @property
     def top(self) -> Card:
@@ -64,8 +65,11 @@ class Position:
     @property
     def follower(self) -> int:
         """Whose turn it is if this one ends with no special card."""
-        gone = self.out + self.left
-        return next_player(self.turn, len(self.hands), gone, self.effects.direction)
+        return next_player(self.turn, len(self.hands), self.turnless, self.effects.direction)
+
+    @property
+    def turnless(self) -> tuple[int, ...]:
+        return self.out + self.left + self.away
 
     @property
     def may_move(self) -> tuple[int, ...]:

@@ -24,6 +24,7 @@ class Topic(StrEnum):
     DID_CALL = auto()
     WHO_HAS_ONE = auto()
     PLAY_THE_ROBOT = auto()
+    WHERE_SITS = auto()  # a guest
     # Decided, but open to a word against it.
     HAS_ONE = auto()  # a conditional ruling
     PENALTY = auto()

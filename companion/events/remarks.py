@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from companion.events.actions import Remark
+from companion.events.meanings import RuleTopic
 from companion.events.state import TallyRow
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.house import HouseRules, RuleValue
+from companion.rules.legality import Lead
 
 
 class Fixed(Remark, Enum):
@@ -58,6 +60,17 @@ class Fixed(Remark, Enum):
     TALKS_EVERY_CARD = auto()
     SAYS_TURNS = auto()
     HIDES_TURNS = auto()
+    LISTENING = auto()
+    NO_TELLING = auto()
+    NO_PLAYERS_YET = auto()
+    UNKNOWN_RULE = auto()
+    SAY_CARDS_ALOUD = auto()
+    REMEMBER_TO_SAY = auto()
+    WILL_GUIDE = auto()
+    WILL_NOT_GUIDE = auto()
+    WHAT_IS_YOUR_NAME = auto()
+    WAIT_FOR_THE_NEXT = auto()
+    WHO_STEPS_OUT = auto()
     JOURNAL_DAMAGED = auto()
     JOURNAL_TOO_NEW = auto()
     GAMES_MISSING = auto()
@@ -181,6 +194,36 @@ class Welcome(Remark):
 
 
 @dataclass(frozen=True)
+class WaitsForTheNext(Remark):
+    name: str
+
+
+@dataclass(frozen=True)
+class WhereDoYouSit(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
+class Seating(Remark):
+    players: int
+
+
+@dataclass(frozen=True)
+class PassedBy(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
+class WaitingFor(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
+class WelcomeBack(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
 class WhichPlayer(Remark):
     players: tuple[int, ...]
 
@@ -210,6 +253,74 @@ class Leader(Remark):
 @dataclass(frozen=True)
 class Goodbye(Remark):
     rows: tuple[TallyRow, ...]
+
+
+@dataclass(frozen=True)
+class Wins(Remark):
+    rows: tuple[TallyRow, ...]
+    in_all: bool = False  # and not only tonight
+
+
+@dataclass(frozen=True)
+class LastWinner(Remark):
+    name: str  # as in the tally
+
+
+@dataclass(frozen=True)
+class NthWin(Remark):
+    player: int
+    wins: int
+    in_a_row: bool = False
+
+
+@dataclass(frozen=True)
+class MatchPoint(Remark):
+    player: int
+
+
+@dataclass(frozen=True)
+class Fits(Remark):
+    card: Card
+
+
+@dataclass(frozen=True)
+class FitsOnlyAs(Remark):
+    """To a question about a suit alone, or a rank."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class DoesNotFit(Remark):
+    card: Card
+
+
+@dataclass(frozen=True)
+class WhatFits(Remark):
+    lead: Lead
+    eights: bool
+
+
+@dataclass(frozen=True)
+class WhoLaid(Remark):
+    player: int | None  # None if the turn was unsure
+    cards: tuple[Card, ...]
+    twist: Suit | None
+
+
+class NotUnderstood(Remark, Enum):
+    """By the example that goes with it."""
+
+    PLAYERS = auto()
+    CARDS = auto()
+    NAME = auto()
+    TURNED_UP = auto()
+    YES_NO = auto()
+    SUIT = auto()
+    PLAYER = auto()
+    IN_PLAY = auto()
+    AT_REST = auto()
+    BETWEEN_GAMES = auto()
 
 
 @dataclass(frozen=True)
@@ -296,6 +407,24 @@ class MatchStands(Remark):
 class RuleIs(Remark):
     name: str
     value: RuleValue
+
+
+@dataclass(frozen=True)
+class AboutARule(Remark):
+    topic: RuleTopic
+    rules: HouseRules
+    direction: int
+
+
+@dataclass(frozen=True)
+class AboutARank(Remark):
+    rank: Rank
+    rules: HouseRules
+
+
+@dataclass(frozen=True)
+class CallAndKnock(Remark):
+    rules: HouseRules
 
 
 @dataclass(frozen=True)

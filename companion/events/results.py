@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from companion.events.state import TallyRow
 
@@ -17,6 +18,10 @@ class Result:
     out: tuple[int, ...] = ()
     left: tuple[int, ...] = ()
     olsen: int | None = None
+
+    @property
+    def winner(self) -> str:
+        return self.players[self.out[0] - 1]
 
     def seat_of(self, name: str) -> int | None:
         seats = (seat for seat, one in enumerate(self.players, 1) if person(one) == person(name))
@@ -63,3 +68,14 @@ def tally(results: Iterable[Result]) -> tuple[TallyRow, ...]:
                 old.olsens + times * (olsen == seat),
             )
     return tuple(sorted(rows.values(), key=lambda row: (-row.wins, row.olsens, row.player)))
+
+
+def wins_by_game(
+    results: Sequence[Result], rows: Iterable[TallyRow], most: int
+) -> tuple[tuple[int, ...], ...]:
+    """Each row's wins so far, from before the first game to after the last, at `most` points."""
+    winners, stride = [person(result.winner) for result in results], len(results) // most + 1
+    parts = [Counter(winners[at : at + stride]) for at in range(0, len(winners), stride)]
+    return tuple(
+        tuple(accumulate((part[person(row.player)] for part in parts), initial=0)) for row in rows
+    )

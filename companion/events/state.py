@@ -68,9 +68,12 @@ class TableState:
     next_rules: HouseRules | None = None  # if the table has changed them in mid-game
     robot: int | None = None  # its seat
     robot_on_top: bool = False  # the top card is the robot's, and is not on the real pile
+    left: tuple[int, ...] = ()
+    away: tuple[int, ...] = ()
     # The rest is filled in when the game is over.
     olsen: int | None = None
     hands_by_move: tuple[tuple[int, ...], ...] = ()
     tally: tuple[TallyRow, ...] = ()  # of every saved game
     evening: tuple[TallyRow, ...] = ()
     match: tuple[TallyRow, ...] = ()
+    wins_by_game: tuple[tuple[int, ...], ...] = ()  # for each row of `tally`: so far, from none

@@ -2,7 +2,7 @@
 
 from companion.rules.cards import Card, Rank
 
-_NUMBERS = "null en to tre fire fem seks sju åtte ni ti elleve tolv tretten".split()
+_NUMBERS = "null én to tre fire fem seks sju åtte ni ti elleve tolv tretten".split()
 _PLURALS = {Rank.JACK: "knekter", Rank.QUEEN: "damer", Rank.KING: "konger", Rank.ACE: "ess"}
 
 

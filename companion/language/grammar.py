@@ -17,7 +17,7 @@ from companion.language.automaton import (
     minimal,
 )
 from companion.language.lexicon import first_names
-from companion.language.names import unusable
+from companion.language.names import is_listened_for
 from companion.language.spelling import words_of
 from companion.language.vocabulary import Words, vocabulary
 
@@ -35,7 +35,7 @@ class Grammar:
         self.seats = {
             seat: tuple(words_of(name))
             for seat, name in enumerate(names, 1)
-            if name == ROBOT_NAME or (name.strip() and not unusable(name))
+            if name == ROBOT_NAME or is_listened_for(name)
         }
         self._whole = _Builder(self.seats, roll_call, loose=True)
 
@@ -79,7 +79,7 @@ def _word_table(word: str) -> WordTable:
 def _slot_table(slot: str) -> WordTable:
     if slot == "first_name":
         return {name.word: (FIRST_NAME_COST, (slot, name.spellings[0])) for name in first_names()}
-    cost = _TAKEN_NAME_COST if slot == "taken" else 0.0
+    cost = _TAKEN_NAME_COST if slot in ("taken", "namesake") else 0.0
     return {word: (cost, (slot, value)) for word, value in vocabulary().slots[slot].items()}
 
 

@@ -93,10 +93,18 @@ def unusable(name: str) -> Unusable | None:
         return Unusable.SEAT_NUMBER
     if not re.search("[a-zæø]", _letters(name)) or not all(map(_has_sound, words)):
         return Unusable.NO_SOUND
-    known = {first_name.word for first_name in first_names()}
+    known = {first_name.word for first_name in first_names()} | vocabulary().slots[
+        "namesake"
+    ].keys()
     if all(word in game_words() and word not in known for word in words):
         return Unusable.GAME_WORD
     return None
+
+
+def is_listened_for(name: str) -> bool:
+    """Jo is an ordinary name, but far more often the answer to an objection."""
+    is_a_namesake = " ".join(words_of(name)) in vocabulary().slots["namesake"]
+    return bool(name.strip()) and not unusable(name) and not is_a_namesake
 
 
 def sound_alike(one: str, other: str) -> bool:

@@ -12,6 +12,7 @@ from companion.language import talk
 from companion.language.grammar import Grammar, grammar_for
 from companion.language.lexicon import game_words
 from companion.language.names import LONGEST_NAME, checked_name, sound_alike, unusable
+from companion.language.paraphrases import plain_wordings
 from companion.language.patterns import wordings
 from companion.language.phrase_meanings import meanings_in
 from companion.language.spelling import visible, words_of
@@ -36,6 +37,8 @@ def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
         or reading_of(fluent, grammar)
         or _among_other_words(fluent, grammar)
     )
+    if talk.is_to_the_referee(words):
+        reading = replace(reading or Reading("dommer", (m.Plain.ASK_OTHER,)), is_addressed=True)
     return reading and _seat_as_typed(_names_as_typed(reading, text, names), text, grammar)
 
 
@@ -79,13 +82,44 @@ def _about(reading: Reading, seat: int, grammar: Grammar) -> Reading:
 
 
 def _reading(words: Sequence[str], meanings: tuple[m.Meaning, ...]) -> Reading:
-    return Reading(" ".join(words), meanings, continues=words[0] == "og")
+    text, is_addressed = " ".join(words), talk.is_to_the_referee(tuple(words))
+    return Reading(text, meanings, continues=words[0] == "og", is_addressed=is_addressed)
 
 
 def _among_other_words(words: Words, grammar: Grammar) -> Reading | None:
     """The reading's text is the game's words alone, since table talk is never printed."""
-    reading = _move_among(words, grammar) or reading_of(talk.word_among(words), grammar)
+    reading = (
+        _paraphrased(words, grammar, early=True)
+        or _move_among(words, grammar)
+        or _command_among(words, grammar)
+        or _paraphrased(words, grammar, early=False)
+        or _handed_on(words)
+        or reading_of(talk.word_among(words), grammar)
+    )
     return reading and replace(reading, among_words=True)
+
+
+def _paraphrased(words: Words, grammar: Grammar, early: bool) -> Reading | None:
+    readings = (reading_of(one, grammar) for one in plain_wordings(words, grammar.seats, early))
+    return next(filter(None, readings), None)
+
+
+def _command_among(words: Words, grammar: Grammar) -> Reading | None:
+    """The longest of those that begin first."""
+    for start in range(len(words)):
+        for end, tags in reversed(list(enumerate(grammar.parses(words[start:]), start + 1))):
+            meanings = meanings_in(tags, grammar.names) if tags else ()
+            if meanings and talk.is_a_command(
+                meanings, words[:start], words[start:end], words[end:]
+            ):
+                return _reading(words[start:end], meanings)
+    return None
+
+
+def _handed_on(words: Words) -> Reading | None:
+    """Too common in talk to be listened for."""
+    is_all = talk.hands_the_turn_on(words) and talk.word_among(words) in ((), ("nei",))
+    return Reading("din tur", (m.Plain.HANDS_ON,)) if is_all else None
 
 
 def _move_among(words: Words, grammar: Grammar) -> Reading | None:
@@ -135,12 +169,11 @@ def _names_as_typed(reading: Reading, text: str, names: Sequence[str]) -> Readin
     spans = [" ".join(typed[n : n + size]).title() for n in range(len(typed)) for size in sizes]
 
     def respelt(meaning: m.Meaning) -> m.Meaning:
-        if not isinstance(meaning, m.Introduces):
+        if not isinstance(meaning, m.Introduces | m.Joins | m.Sits) or not meaning.name:
             return meaning
         words = words_of(meaning.name)
-        return m.Introduces(
-            next((s for s in (*names, *spans) if words_of(s) == words), meaning.name)
-        )
+        spellings = (s for s in (*names, *spans) if words_of(s) == words)
+        return replace(meaning, name=next(spellings, meaning.name))
 
     return replace(reading, meanings=tuple(map(respelt, reading.meanings)))
 

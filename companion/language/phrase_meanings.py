@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.events import meanings as m
-from companion.events.public import RobotLevel
+from companion.events.public import ROBOT_NAME, RobotLevel
 from companion.language.automaton import PHRASE, Tag, Tags
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.house import JOBS, NO_LIMIT, NO_RANK
@@ -13,6 +13,11 @@ Slots = dict[str, str]
 _RANK_SLOTS = ("rank", "ranks", "numeral", "noun", "definite", "eight", "all")
 # For a job that is asked for with no rank. The confirmation says which it got.
 _USUAL_RANKS = {"draw_two": Rank.TWO, "skip": Rank.QUEEN, "reverse": Rank.ACE}
+_OF_THE_ROBOT: dict[str, m.Meaning] = {
+    "ask-hand": m.Plain.ASK_ROBOT_COUNT,
+    "ask-last": m.Plain.ASK_ROBOT_MOVE,
+    "joins": m.SetRobot(None),
+}
 
 
 def meanings_in(tags: Tags, names: Sequence[str]) -> tuple[m.Meaning, ...]:
@@ -72,6 +77,8 @@ def _phrases(tags: Tags) -> Iterator[tuple[str, list[Tag]]]:
 def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[m.Meaning]:
     slots = dict(filled)
     suits = [Suit(value) for slot, value in filled if slot == "suit"]
+    if phrase in _OF_THE_ROBOT and ROBOT_NAME in names[: _seat(slots) or 0][-1:]:
+        return [_OF_THE_ROBOT[phrase]]
     match phrase:
         case "lay-suits":
             return [m.Lay(Card(suit, _rank(slots))) for suit in suits]
@@ -84,8 +91,7 @@ def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[
         case "twist-with":
             return [m.Lay(Card(suits[1] if suits[1:] else None, Rank.EIGHT)), m.Twist(suits[0])]
         case "knock" | "accuses":
-            player = int(slots["seat"]) if "seat" in slots else None
-            return [m.Plain.KNOCK, m.Accuses(player, blames=phrase == "accuses")]
+            return [m.Plain.KNOCK, m.Accuses(_seat(slots), blames=phrase == "accuses")]
         case "set-count" if "only" in slots and _number(slots) == 1:
             return [m.Plain.KNOCK, m.Accuses(int(slots["seat"]), blames=True)]
         case "holds" if "cards" in slots and "other" not in slots and _number(slots) == 1:
@@ -93,6 +99,17 @@ def _meanings(phrase: str, filled: list[Tag], names: Sequence[str]) -> Sequence[
         case "introduces" | "one-name":
             parts = (names[int(value) - 1] if slot == "seat" else value for slot, value in filled)
             return [m.Introduces(" ".join(parts))]
+        case "joins" | "guest-joins":
+            return [m.Joins(slots.get("first_name") or names[int(slots["seat"]) - 1])]
+        case "sits" | "guest-sits":
+            return [_sits(filled, names)]
+        case "ask-may-lay":
+            return [_may_lay(filled)]
+        case "grown-ups-and-children":
+            return [m.Players(sum([int(value) for slot, value in filled if slot == "number"][-2:]))]
+        case _ if phrase.startswith("ask-rule-"):
+            topic = phrase.removeprefix("ask-rule-").replace("-", "_").upper()
+            return [m.AskRule(m.RuleTopic[topic])]
         case "unusable":
             numbers = [f"Spiller {slots['seat']}"] if "seat" in slots else []
             return [m.UnusableName(*numbers or [slots["taken"].capitalize()])]
@@ -105,6 +122,32 @@ def _card(slots: Slots) -> Card:
 
 def _rank(slots: Slots) -> Rank:
     return next(Rank(slots[slot]) for slot in _RANK_SLOTS if slot in slots)
+
+
+def _may_lay(filled: list[Tag]) -> m.AskMayLay:
+    at = next((n for n, (slot, _) in enumerate(filled) if slot == "on"), len(filled))
+    card, under = (_as_far_as_said(dict(part)) for part in (filled[:at], filled[at:]))
+    return m.AskMayLay(card, under if filled[at:] else None)
+
+
+def _as_far_as_said(slots: Slots) -> Card:
+    has_a_rank = any(slot in slots for slot in _RANK_SLOTS)
+    return (
+        _card(slots) if has_a_rank else Card(Suit(slots["suit"]) if "suit" in slots else None, None)
+    )
+
+
+def _sits(filled: list[Tag], names: Sequence[str]) -> m.Sits:
+    at, side = next((n, value) for n, (slot, value) in enumerate(filled) if slot == "side")
+    who, seats = dict(filled[:at]), [int(value) for _, value in filled[at + 1 :]]
+    name = names[int(who["seat"]) - 1] if "seat" in who else who.get("first_name", "")
+    if seats[1:]:
+        return m.Sits(name, *seats)
+    return m.Sits(name, *(seats[0] if side == one else None for one in ("after", "before")))
+
+
+def _seat(slots: Slots) -> int | None:
+    return int(slots["seat"]) if "seat" in slots else None
 
 
 def _several(slots: Slots) -> m.LaySeveral:
@@ -147,6 +190,9 @@ _MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
     "no-or-sigh": lambda s: m.Plain.NO,
     "correct": lambda s: m.Plain.NO,
     "leave": lambda s: m.Leaves(int(s["seat"])),
+    "steps-out": lambda s: m.StepsOut(_seat(s)),
+    "is-back": lambda s: m.IsBack(_seat(s)),
+    "namesake": lambda s: m.Introduces(s["namesake"]),
     "players": lambda s: m.Players(_number(s)),
     "cards-each": lambda s: m.CardsEach(_number(s)),
     "starts": lambda s: m.Starts(int(s["seat"])),
@@ -160,6 +206,10 @@ _MEANINGS: dict[str, Callable[[Slots], m.Meaning]] = {
     "not-out": lambda s: m.NotOut(int(s["seat"])),
     "bare-player": lambda s: m.BarePlayer(int(s["seat"])),
     "ask-laid": lambda s: m.AskLaid(Suit(s["suit"])),
+    "ask-what-fits": lambda s: m.AskMayLay(Card(None, None)),
+    "ask-card": lambda s: m.AskCard(_rank(s)),
+    "ask-twisting": lambda s: m.AskCard(Rank.EIGHT),
+    "ask-wins": lambda s: m.AskWins(_seat(s)),
     "rule-call-olsen": lambda s: m.SetRule("call", "olsen"),
     "rule-call-one-card": lambda s: m.SetRule("call", "ett-kort-igjen"),
     "rule-call-either": lambda s: m.SetRule("call", "either"),

@@ -12,9 +12,14 @@ from companion.events import meanings as m
 from companion.language.lexicon import first_names, game_words
 from companion.language.vocabulary import Words, vocabulary
 from companion.rules.cards import Rank, Suit
+from companion.rules.game import HAND_SIZES
 
 _NEAR = 5  # the words before a card that it is judged by
 _CALLS = (("olsen",), ("ett", "kort", "igjen"))
+_COMMANDS = (
+    *(m.Plain.NEW_GAME, m.Plain.PAUSE, m.Plain.RESUME, m.Plain.SAID_CALL, m.Plain.TEACH),
+    *(m.Plain.KNOWS_RULES, m.Plain.UNKNOWN_RULE, m.Plain.OTHER_WAY),
+)
 _A_COUNT = re.compile(r"\b(jeg|han|hun) har (to|tre|fire|fem|seks) kort\b")
 _FINITE_VERB = re.compile(r"(?!.*(mor|far|bror)$)(.{3,}r|.{3,}(es|te|et|de))")
 
@@ -51,6 +56,37 @@ def is_a_move(
     leads_in = afresh or (not _ends(before, "binds") and _gives_cause(before, move, has_subject))
     to_someone = len(move) > 1 and len(after) == 1 and after[0] in _first_names()
     return leads_in and (not after or to_someone or _begins(after, "new-sentence"))
+
+
+def is_a_command(
+    meanings: Sequence[m.Meaning], before: Words, command: Words, after: Words
+) -> bool:
+    """Whether a question, a repair or a word of the set-up is a sentence of its own."""
+    kept = [meaning for meaning in meanings if not m.answers(meaning)]
+    if not kept or len(command) < 2 or not all(map(_may_stand_among_words, kept)):
+        return False
+    is_a_question = all(map(m.is_a_question, kept))
+    if _holds(after, "joking") or (_holds(before + after, "elsewhen") and not is_a_question):
+        return False
+    if not is_a_question and (_holds(before, "denies") or _begins(before, "asks-or-orders")):
+        return False
+    is_led_to = _ends(before, "binds") or _ends(before, "prepositions") or _holds(before, "reports")
+    while after and _begins(after, "idle") and not _begins(after, "new-sentence"):
+        after = after[1:]
+    return not is_led_to and (not after or _begins(after, "new-sentence"))
+
+
+def is_to_the_referee(words: Words) -> bool:
+    if _begins(words, "referee"):
+        return True
+    return _ends(words, "referee") and not (_holds(words, "courtesy") or _ends(words, "a-referee"))
+
+
+def hands_the_turn_on(words: Words) -> bool:
+    is_last = _ends(words, "hands-on") or _ends(words[:-1], "hands-on")
+    return is_last and not (
+        _begins(words, "asks-or-orders") or _holds(words, "elsewhen") or _holds(words, "not-yours")
+    )
 
 
 def said_later(meanings: Sequence[m.Meaning], after: Words) -> Words:
@@ -117,6 +153,23 @@ def _stands_alone(meaning: m.Meaning) -> bool:
     if isinstance(meaning, m.Draw):
         return not meaning.only_after_a_draw
     return isinstance(meaning, m.Twist | m.Accuses) or meaning in (m.Plain.PASS, m.Plain.KNOCK)
+
+
+def _may_stand_among_words(meaning: m.Meaning) -> bool:
+    """Not "høyere", "hjelp" or "si det igjen", which are as often said to one another."""
+    if isinstance(meaning, m.CardsEach):  # "tre kort" is a penalty, and "ett kort" a call
+        return meaning.count in HAND_SIZES
+    kinds = (
+        m.SetTop,
+        m.SetSuit,
+        m.SetTurn,
+        m.SetRule,
+        m.SetRobot,
+        m.Players,
+        m.Starts,
+    )
+    people = (m.Leaves, m.StepsOut, m.IsBack, m.Introduces, m.Joins, m.Sits, m.NotOut)
+    return isinstance(meaning, kinds + people) or m.is_a_question(meaning) or meaning in _COMMANDS
 
 
 def _goes_on(after: Words) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from companion.base.errors import BadInput
 from companion.base.text import read_lines
-from companion.events.inputs import Button, Clock, Event, Heard, Silence, Unclear, Voice
+from companion.events.inputs import Button, Clock, Event, Heard, Ignored, Silence, Unclear, Voice
 from companion.language.parser import parse
-from companion.language.spelling import visible
+from companion.language.spelling import visible, words_of
 
 LINE_GAP_SECONDS = 3.0
 _SILENT_SECONDS = LINE_GAP_SECONDS - 0.1
@@ -60,7 +60,9 @@ def _event(text: str, t: float, names: Sequence[str]) -> Event:
     if mark := _MARK.fullmatch(text):
         return Button(t) if mark[1].lower() == "knapp" else Unclear(t, t, t, voice=voice)
     reading = parse(text, names)
-    return Heard(t, t, t, (reading,), voice=voice) if reading else Clock(t)
+    if reading:
+        return Heard(t, t, t, (reading,), voice=voice)
+    return Ignored(t, was_talk=True) if words_of(text) else Clock(t)
 
 
 def _without_comment(line: str) -> str:

@@ -13,6 +13,7 @@ from companion.referee import (
     disputes,
     endings,
     finish,
+    guests,
     penalties,
     play,
     questions,
@@ -73,6 +74,7 @@ _NAME: dict[Topic, _NamedReply] = {
     Topic.WHO_WON: endings.credit,
     Topic.HAS_ONE: penalties.is_the_one,
     Topic.WHO_HAS_ONE: penalties.is_the_one,
+    Topic.WHERE_SITS: guests.sits_after,
 }
 # A protest is a "nei" only to what a player has claimed. After a ruling it is the knocker's.
 _CLAIMS = (Topic.DID_CALL, Topic.WENT_OUT, *disputes.OWN_CASES)
@@ -103,7 +105,7 @@ def player_named(state: State, move: Move, spoken: Spoken) -> int | None:
     match move:
         case m.BarePlayer(player):
             return player
-        case m.BareNumber(player) if state.topic is not Topic.HAS_ONE:
+        case m.BareNumber(player) if state.topic not in (Topic.HAS_ONE, Topic.WHERE_SITS):
             return player
         case m.Won(player) | m.IsOut(player) if state.topic is Topic.WHO_WON:
             return player

@@ -24,7 +24,8 @@ def comment(state: State) -> State:
         return state
     if position.wants_suit:
         is_eight = position.top.rank is Rank.EIGHT
-        return state.say(SayKind.QUESTION, r.Fixed.WHICH_SUIT if is_eight else r.Fixed.WHICH_ON_TOP)
+        which = r.Fixed.WHICH_SUIT if is_eight else r.Fixed.WHICH_ON_TOP
+        return state.asking().say(SayKind.QUESTION, which)
     return (
         state.tell(r.YourTurn(position.turn, position.turn_is_sure))
         if state.chosen.say_turns and position.turn != position.robot

@@ -23,11 +23,11 @@ _PRACTICE_SAMPLES = 24  # the latest; more would outweigh what the game itself s
 
 
 def ever(state: State) -> tuple[TallyRow, ...]:
-    return tally(_results(state))
+    return tally(results(state))
 
 
 def tonight(state: State) -> tuple[TallyRow, ...]:
-    return tally(result for result in _results(state) if result.game in state.evening.games)
+    return tally(result for result in results(state) if result.game in state.evening.games)
 
 
 def earlier_tonight(state: State) -> bool:
@@ -43,8 +43,8 @@ def end(state: State) -> State:
     """The voices are forgotten, as they would be in a power cut."""
     has_voices = state.steps and state.belief.accounts.voices.labels
     steps = state.history.without_voices() if has_voices else state.steps
-    setup = state.setup and replace(state.setup, roll=(), samples=())
-    state = replace(state, practised=())
+    setup = state.setup and replace(state.setup, roll=(), samples=(), table=())
+    state = replace(state, practised=(), guests=())
     return replace(
         state, evening=Evening(), steps=steps, setup=setup, taken=None, before_the_press=None
     )
@@ -101,18 +101,19 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
     state = replace(
         replace(state, **vars(InPlay(game))),
         steps=History.dealt(evidence, spoken.at, state.chosen.rules, voices),
-        results=_results(state),
+        results=results(state),
         game_before=state.game.result(state.position) if state.steps else None,
         evening=state.evening if state.evening.goes_on else Evening(),
         deals=state.deals + 1,
         setup=None,
         practised=(),
+        guests=(),
     )
     state = state.chat(Line.HAS_ITS_OWN_DECK) if dealt.robot and is_new else state
     return state.tell(r.OpensTheGame(by_rule)) if by_rule else state
 
 
-def _results(state: State) -> tuple[Result, ...]:
+def results(state: State) -> tuple[Result, ...]:
     """With the game in hand, once it has a winner."""
     return with_result(state.results, state.game.result(state.position) if state.steps else None)
 

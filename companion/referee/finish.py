@@ -14,7 +14,7 @@ from companion.events.meanings import Plain
 from companion.events.moves import Spoken
 from companion.events.observations import Evidence
 from companion.events.questions import Question, Topic
-from companion.referee import disputes, evening, questions, series, thresholds
+from companion.referee import disputes, evening, milestones, questions, series, thresholds
 from companion.referee.state import State
 from companion.rules.cards import Rank
 from companion.rules.game import next_player
@@ -36,6 +36,8 @@ def tell_the_news(state: State) -> State:
             state = state.tell(r.MatchStands(series.standing(state), wins))
         elif position.out and evening.earlier_tonight(state):
             state = state.chat(r.Leader(evening.tonight(state)))
+        if position.out and (milestone := milestones.of_the_winner(state)):
+            state = state.chat(milestone)
     else:
         untold = (p for p in position.out if p not in state.told)
         state = state.tell(*(r.WentOut(p, position.out.index(p) + 1, variant) for p in untold))

@@ -53,6 +53,11 @@ def one_more(state: State, draw: m.Draw, spoken: Spoken) -> State | None:
 
 def bare_suit(state: State, bare: m.BareSuit, spoken: Spoken) -> State | None:
     held = held_laying(state)
+    if spoken.among_words and state.belief.seat_of(spoken.voice) not in (
+        None,
+        state.position.layer,
+    ):
+        return None
     if state.position.wants_suit:
         return name_suit(state, bare.suit, spoken)
     if held and held.claims(None) and not held.twist:

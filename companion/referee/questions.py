@@ -84,7 +84,7 @@ def ignored(state: State) -> list[Evidence]:
 def _put(state: State, question: Question) -> State:
     if not (words := _words(state, question)):
         return state
-    state = state.emit(Signal.FOUL) if question.topic in _OBJECTIONS else state
+    state = state.emit(Signal.FOUL) if question.topic in _OBJECTIONS else state.asking()
     return state.say(_kind(question), words)
 
 
@@ -97,6 +97,8 @@ def _words(state: State, question: Question) -> Remark | None:
     match question.topic:
         case Topic.WHICH_PLAYER:
             return r.WhichPlayer(about)
+        case Topic.WHERE_SITS:
+            return r.WhereDoYouSit(about[0])
         case Topic.WHICH_CARD if isinstance(move, Laying):
             return r.DidYouSay(move.cards[0])
         case Topic.IS_OUT:

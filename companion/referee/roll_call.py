@@ -10,19 +10,17 @@ from companion.rules.game import PLAYER_COUNTS
 
 def seating(
     roll: Sequence[Introduction],
-    at_the_table: Sequence[str],
+    at_the_table: Sequence[Introduction],
     typed: Sequence[str],
     players: int | None,
 ) -> list[Introduction]:
     """`at_the_table` played the last game tonight, and `players` is a number that was stated."""
     said = {person(one.name) for one in roll if one.name}
-    stayers = [Introduction(name) for name in at_the_table if person(name) not in said]
+    stayers = [one for one in at_the_table if person(one.name) not in said]
     if len(roll) == 1 and at_the_table and players in (None, len(stayers) + 1):
         if len(stayers) < len(at_the_table):
-            return [
-                roll[0] if person(name) in said else Introduction(name) for name in at_the_table
-            ]
-        if len(stayers) < max(PLAYER_COUNTS) and any(at_the_table):
+            return [roll[0] if person(one.name) in said else one for one in at_the_table]
+        if len(stayers) < max(PLAYER_COUNTS) and any(one.name for one in at_the_table):
             return [*stayers, *roll]  # a guest
 
     spelt = {person(name): name for name in typed if name}
@@ -32,7 +30,8 @@ def seating(
         for seat, one in enumerate(roll)
     ]
     taken = {person(one.name) for one in seated}
-    silent = [name for name in at_the_table or typed if name and person(name) not in taken]
+    known = [one.name for one in at_the_table] or typed
+    silent = [name for name in known if name and person(name) not in taken]
     missing = (players or 0) - len(seated)
     rest = silent if len(silent) == missing or (typed and not at_the_table) else []
     return seated + [Introduction(name) for name in [*rest, *[""] * missing][: max(missing, 0)]]

@@ -9,10 +9,11 @@ from companion.events import remarks as r
 from companion.events.actions import Action, Say
 from companion.events.memory import Introduction, Knock, Setup
 from companion.events.moves import Laying, Spoken
+from companion.events.questions import Topic
 from companion.events.results import person
 from companion.events.robot_remarks import Line
 from companion.events.state import Talk
-from companion.referee import evening, finish, preferences, roll_call, thresholds
+from companion.referee import evening, finish, guide, preferences, roll_call, seating, thresholds
 from companion.referee.announcements import Correction
 from companion.referee.shown import waiting_for, wants_a_number, where_we_are
 from companion.referee.state import State
@@ -28,7 +29,8 @@ _PROMPTS = (
 
 
 def due(state: State) -> float:
-    return state.when_quiet(state.setup.prompt_at) if state.setup and not state.is_resting else inf
+    is_free = not state.is_resting and state.topic is not Topic.WHERE_SITS
+    return state.when_quiet(state.setup.prompt_at) if state.setup and is_free else inf
 
 
 def plan_of(state: State) -> Setup:
@@ -38,13 +40,37 @@ def plan_of(state: State) -> Setup:
 
 
 def invite(state: State) -> State:
-    return prompt(opened(state))
+    after = opened(state)
+    if after.players and (after.players, after.chosen.names) != (state.players, state.chosen.names):
+        after = seating.announced(after)
+    return prompt_soon(after) if after.topic is Topic.WHERE_SITS else prompt(after)
+
+
+def opened(state: State) -> State:
+    """Anything said of the next game ends the last one."""
+    after = replace(without_loose_ends(state), setup=plan_of(state), is_resting=False)
+    if state.setup is None:
+        return seating.carried_over(after, seating.leavers(state))
+    question = state.question if state.topic is Topic.WHERE_SITS else None
+    return seating.by_the_names(replace(after, question=question))
+
+
+def seat_once_opened(state: State, seat: int) -> int:
+    """Those who left the last game take their seats with them. They have none, which is 0."""
+    left = seating.leavers(state)
+    return 0 if seat in left else seat - sum(other < seat for other in left)
+
+
+def prompt_soon(state: State) -> State:
+    """More names may be on their way."""
+    plan = replace(plan_of(state), prompt_at=state.now + thresholds.NEXT_NAME_WAIT)
+    return replace(state, setup=plan)
 
 
 def prompt(state: State) -> State:
     """A table that says "tre spillere og fem kort" is not asked how many cards."""
     state = replace(_unprompted(state), setup=state.setup and replace(state.setup, prompt_at=inf))
-    return state.tell(waiting_for(state))
+    return state.asking().tell(waiting_for(state))
 
 
 def without_loose_ends(state: State) -> State:
@@ -76,6 +102,7 @@ def undo(state: State) -> State | None:
         state = preferences.restored(state, (*others, *names))
         plan, roll = replace(plan, roll=(), samples=(), prompt_at=inf), plan.roll[:-1]
         state = replace(state, setup=plan, players=plan.stated_players or plan.players_before)
+        state = seating.settled(state, plan.table) if plan.table else state
         return _seated(state, roll) if roll else state
     if state.steps is None:
         return None
@@ -88,8 +115,11 @@ def set_players(state: State, move: m.Players, _: Spoken) -> State:
         return state.tell(r.Fixed.PLAYERS_OUT_OF_RANGE)
     if move.count == max(PLAYER_COUNTS) and 1 in state.people_counts:
         state = state.tell(Line.TABLE_IS_FULL)
+    state = opened(state)
     plan = replace(plan_of(state), stated_players=move.count)
-    state = replace(opened(state), setup=plan)
+    state = replace(
+        state, setup=plan, question=state.question if move.count == state.players else None
+    )
     state = _seated(state, plan.roll[: move.count]) if plan.roll else state
     return prompt(replace(state, players=move.count))
 
@@ -103,27 +133,32 @@ def set_cards(state: State, move: m.CardsEach, _: Spoken) -> State:
 def answer_number(state: State, move: m.BareNumber, spoken: Spoken) -> State | None:
     if not wants_a_number(state):
         return None
-    if state.players is None:
+    # Too few to be cards, it puts right a number of players that was taken from the names.
+    was_assumed = not (plan_of(state).stated_players or plan_of(state).roll)
+    if state.players is None or (was_assumed and 1 < move.number < min(HAND_SIZES)):
         return set_players(state, m.Players(move.number), spoken)
     return set_cards(state, m.CardsEach(move.number), spoken)
 
 
 def set_starter(state: State, move: m.Starts | m.SetTurn, _: Spoken) -> State:
-    players = state.seats
-    if not 1 <= move.player <= (players or max(PLAYER_COUNTS)):
+    after, seat = opened(state), seat_once_opened(state, move.player)
+    if move.player in seating.leavers(state):
+        return state.tell(r.HasLeft(move.player))
+    if not 1 <= seat <= ((players := after.seats) or max(PLAYER_COUNTS)):
         return state.tell(r.NoSuchPlayer(players) if players else r.Fixed.PLAYERS_OUT_OF_RANGE)
-    return replace(opened(state), setup=replace(plan_of(state), starter=move.player)).tick()
+    return replace(after, setup=replace(plan_of(after), starter=seat)).tick()
 
 
 def set_names(state: State, move: m.SetNames, _: Spoken) -> State:
     """They are for the next game. The one in hand keeps its own."""
-    plan = state.setup and replace(state.setup, roll=(), samples=())
+    plan = state.setup and replace(state.setup, roll=(), samples=(), table=())
+    state = state.closed() if state.topic is Topic.WHERE_SITS else state
     return replace(preferences.with_names(state, move.names), setup=plan).tick()
 
 
 def introduce(state: State, move: m.Introduces, spoken: Spoken) -> State:
     state, roll = opened(state), plan_of(state).roll
-    one = Introduction(move.name, spoken.voice)
+    one, before = Introduction(move.name, spoken.voice), _at_the_table(state)
     if roll_call.is_repeated(one, roll):
         return state.tick()
     if len(roll) == max(PLAYER_COUNTS):
@@ -133,21 +168,22 @@ def introduce(state: State, move: m.Introduces, spoken: Spoken) -> State:
     # A lone name may be a guest's, or keep its seat.
     own = (seat for seat, other in enumerate(_seating(state, (one,)), 1) if other is one)
     seat = len(roll) + 1 if roll else next(own, 1)
-    state = _seated(state, (*roll, one))
-    plan = replace(plan_of(state), prompt_at=state.now + thresholds.NEXT_NAME_WAIT)
-    return replace(state, setup=plan).tick().chat(r.Welcome(seat))
+    state = state if not roll and seating.seat_of(one.name, before) else state.closed()
+    state = prompt_soon(_seated(state, (*roll, one))).tick().chat(r.Welcome(seat))
+    return seating.ask_where(state, seat) if not roll and seat > len(before) else state
 
 
-def leave(state: State, move: m.Leaves, _: Spoken) -> State:
-    """Somebody goes to bed."""
-    players, player = state.players or 0, move.player
-    if not 1 <= player <= players or players - 1 not in state.people_counts:
+def leave(state: State, move: m.Leaves | m.StepsOut, _: Spoken) -> State | None:
+    """Somebody goes to bed, or sits this one out."""
+    if move.player is None:
+        return None
+    after, gone = opened(state), seat_once_opened(state, move.player)
+    stayers = [one for seat, one in enumerate(seating.table(after), 1) if seat != gone]
+    if after.players and not 0 <= gone <= after.players:
+        return state.tell(r.NoSuchPlayer(after.players))
+    if len(stayers) not in state.people_counts:
         return state.tell(r.Fixed.PLAYERS_OUT_OF_RANGE)
-    plan, names = plan_of(state), state.names[:players]
-    state = preferences.with_seating(opened(state), names[: player - 1] + names[player:])
-    samples = plan.samples[: player - 1] + plan.samples[player:]
-    plan = replace(plan, roll=(), samples=samples, starter=None, stated_players=None)
-    return prompt(replace(state, setup=plan, players=players - 1))
+    return prompt(seating.announced(seating.settled(after, stayers)))
 
 
 def turn_up(state: State, move: Laying | m.SetTop | Correction, spoken: Spoken) -> State | None:
@@ -162,6 +198,7 @@ def turn_up(state: State, move: Laying | m.SetTop | Correction, spoken: Spoken) 
         starter = plan.starter if plan.starter and plan.starter <= state.seats else None
         dealt = o.Dealt(state.seats, state.cards, card, starter, robot=state.robot_seat)
         state = evening.deal(_unprompted(state), dealt, plan.samples, spoken).tick()
+        state = guide.at_the_deal(state)
         return state.tell(*where_we_are(state)) if state.chosen.talk is Talk.EVERY_CARD else state
     if spoken.among_words:
         return None
@@ -171,11 +208,6 @@ def turn_up(state: State, move: Laying | m.SetTop | Correction, spoken: Spoken) 
     return prompt(state) if is_due or not plan.early_cards else state
 
 
-def opened(state: State) -> State:
-    """Anything said of the next game ends the last one."""
-    return replace(without_loose_ends(state), setup=plan_of(state), is_resting=False)
-
-
 def _as_before(state: State, plan: Setup) -> State:
     of_the_box = (one for one in state.overrides if one.name in preferences.OF_THE_BOX)
     of_the_game = (one for one in plan.overrides_before if one.name not in preferences.OF_THE_BOX)
@@ -183,13 +215,16 @@ def _as_before(state: State, plan: Setup) -> State:
     return replace(state, players=plan.players_before, cards=plan.cards_before)
 
 
+def _at_the_table(state: State) -> tuple[Introduction, ...]:
+    """Before any roll call."""
+    if (table := plan_of(state).table) or not (state.steps and state.evening.goes_on):
+        return table
+    return seating.of_the_game(state)
+
+
 def _seating(state: State, roll: tuple[Introduction, ...]) -> list[Introduction]:
-    at_the_table: tuple[str, ...] = ()
-    if state.steps and state.evening.goes_on:
-        players = len(state.position.people)
-        at_the_table = (*state.game.names, *[""] * players)[:players]
     typed = preferences.typed_names(state)
-    return roll_call.seating(roll, at_the_table, typed, plan_of(state).stated_players)
+    return roll_call.seating(roll, _at_the_table(state), typed, plan_of(state).stated_players)
 
 
 def _seated(state: State, roll: tuple[Introduction, ...]) -> State:

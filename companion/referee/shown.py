@@ -7,12 +7,14 @@ from companion.events import remarks as r
 from companion.events.actions import Remark, Verdict
 from companion.events.meanings import Asked
 from companion.events.questions import Topic
+from companion.events.results import wins_by_game
 from companion.events.state import Phase, TableState
 from companion.referee import evening, questions, series
 from companion.referee.state import State
 
 _CHANGE_NO_HAND = (o.SuitIs, o.TopIs, o.Stopped)
-_ASK_FOR_A_PLAYER = (Topic.WHO_WON, Topic.WHICH_PLAYER, Topic.WHO_HAS_ONE)
+_ASK_FOR_A_PLAYER = (Topic.WHO_WON, Topic.WHICH_PLAYER, Topic.WHO_HAS_ONE, Topic.WHERE_SITS)
+_MOST_CHART_POINTS = 60
 
 
 def show(state: State) -> State:
@@ -27,7 +29,7 @@ def table_state(state: State) -> TableState:
             phase,
             replace(chosen, names=state.names),
             hands=(state.cards,) * state.seats if state.seats and state.cards else (),
-            asked=_asked(state),
+            asked=awaited(state),
             can_undo=phase is Phase.SETUP and bool(state.setup.roll or state.steps),
             cards_each=state.cards,
             robot=state.robot_seat,
@@ -42,7 +44,7 @@ def table_state(state: State) -> TableState:
         None if p.over else p.turn,
         p.hands,
         p.out,
-        _asked(state),
+        awaited(state),
         turn_is_sure=p.over or p.turn_is_sure,
         can_undo=has_moves and phase is not Phase.RESTING,
         cards_each=state.cards,
@@ -53,6 +55,8 @@ def table_state(state: State) -> TableState:
         robot_on_top=p.robot_on_top,
         to_draw=0 if p.over else p.effects.owed,
         next_rules=None if p.over or chosen.rules == state.rules else chosen.rules,
+        left=p.left,
+        away=() if p.over else p.away,
     )
     if not p.over:
         return table
@@ -63,6 +67,9 @@ def table_state(state: State) -> TableState:
     )
     ever, tonight = evening.ever(state), evening.tonight(state)
     table = replace(table, match=series.standing(state) if chosen.rules.match else ())
+    table = replace(
+        table, wins_by_game=wins_by_game(evening.results(state), ever, _MOST_CHART_POINTS)
+    )
     return replace(table, olsen=p.olsen, hands_by_move=hands_by_move, tally=ever, evening=tonight)
 
 
@@ -89,7 +96,7 @@ def wants_a_number(state: State) -> bool:
     return bool(is_invited) and None in (state.players, state.cards)
 
 
-def _asked(state: State) -> Asked | None:
+def awaited(state: State) -> Asked | None:
     if state.topic in _ASK_FOR_A_PLAYER:
         return Asked.PLAYER
     if state.phase is Phase.PLAYING and state.position.wants_suit and not questions.awaits(state):

@@ -65,10 +65,7 @@ def _meaning(state: State) -> Remark | None:
         case "draw_two" if position.effects.owed and position.turn != position.robot:
             return r.DrawTwo(player, position.effects.owed)
         case "skip":
-            laid, gone = (
-                Turn(link.position.mover, position.effects.direction),
-                position.out + position.left,
-            )
+            laid, gone = Turn(link.position.mover, position.effects.direction), position.turnless
             skipped = turn_after(laid, cards, len(position.hands), gone, rules).skipped
             return r.Skips(skipped if player else (), len(skipped))
         case "reverse" if len(position.active) > 2:

@@ -8,7 +8,7 @@ from companion.events import remarks as r
 from companion.events.memory import Knock, Saved
 from companion.events.public import RobotLevel
 from companion.events.state import Preferences
-from companion.referee import evening, preferences, questions, setup, thresholds
+from companion.referee import evening, preferences, questions, seating, setup, thresholds
 from companion.referee.shown import where_we_are
 from companion.referee.state import State
 from companion.rules.game import HAND_SIZES, PLAYER_COUNTS
@@ -69,6 +69,7 @@ def _with_options(state: State, players: int | None, cards: int | None) -> State
         if (players or cards) and not (state.steps and state.in_mid_game):
             plan = replace(setup.plan_of(state), stated_players=players)
             state = replace(state, setup=plan, question=None, is_resting=False)
+            state = seating.by_the_names(state)
     elif players or cards:
         state = replace(state, is_resting=False)
     if not state.steps and not state.setup:

@@ -129,6 +129,10 @@ class State(Memory):
     def closed(self) -> "State":
         return replace(self, question=None) if self.question else self
 
+    def asking(self) -> "State":
+        """What is said next is probably meant for the referee."""
+        return replace(self, asked_at=self.now, misses=0)
+
     def emit(self, *actions: Action) -> "State":
         return replace(self, actions=(*self.actions, *actions))
 

@@ -28,8 +28,10 @@ from companion.referee import (
     commentary,
     evening,
     finish,
+    guide,
     knock,
     lulls,
+    misses,
     questions,
     rest,
     robot_talk,
@@ -48,11 +50,13 @@ _TIMERS: tuple[tuple[Callable[[State], float], Callable[[State], State]], ...] =
     (finish.due, finish.tell_the_news),
     (questions.due, questions.on_time),
     (special_cards.due, special_cards.say_the_meaning),
+    (guide.eight_due, guide.explain_the_eight),
     (commentary.due, commentary.comment),
     (knock.due, knock.rule),
     (lulls.due, lulls.on_time),
     (robot_talk.due, robot_talk.speak_up),
     (setup.due, setup.prompt),
+    (guide.reminder_due, guide.remind),
     (rest.due, rest.begin),
     (evening.due, evening.end),
 )
@@ -89,7 +93,10 @@ def _handled(state: State, event: Event) -> State:
         case Heard():
             return utterances.hear(replace(_speech_ended(state), before_the_press=None), event)
         case Unclear():
-            return utterances.mumble(_speech_ended(state), event)
+            return misses.after_talk(utterances.mumble(_speech_ended(state), event), event.began)
+        case Ignored(t, was_talk=True):
+            began = t if state.speaking_since is None else state.speaking_since
+            return misses.after_talk(_speech_ended(state), began)
         case Ignored():
             return _speech_ended(state)
         case Played():

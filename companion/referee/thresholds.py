@@ -78,6 +78,14 @@ SAME_CARD = 6.0
 SAME_DRAW = 2.0
 # A roll call is taken to be over after this long with no new name.
 NEXT_NAME_WAIT = 7.0
+# A guest who has not said where they sit is asked after this long.
+SEAT_WAIT = 4.0
+# "Det skjønte jeg ikke" is said so many times for one question.
+MISSES = 2
+# "Trekker" or "pass" this soon after "jeg kan ikke legge" is that same move.
+SAID_AFTER_ALL = 8.0
+# In a guided game, a table that has said nothing for this long may be playing in silence.
+SILENT_TABLE = 30.0
 # A table that plays on with a count missing is asked for it again after so many cards.
 CARDS_BETWEEN_PROMPTS = 3
 

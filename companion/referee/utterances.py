@@ -11,7 +11,17 @@ from companion.events.meanings import Plain
 from companion.events.moves import Laying, Spoken
 from companion.events.questions import Question, Topic
 from companion.events.state import Phase
-from companion.referee import answers, calls, choice, dispatch, knock, play, questions, readings
+from companion.referee import (
+    answers,
+    calls,
+    choice,
+    dispatch,
+    knock,
+    misses,
+    play,
+    questions,
+    readings,
+)
 from companion.referee.announcements import Knocking, Move, continues, moves_of
 from companion.referee.review import review
 from companion.referee.state import State, Taken
@@ -43,6 +53,8 @@ def hear(state: State, heard: Heard) -> State:
         after, understood = _take(state, reading.meanings, spoken)
     if understood:
         after = replace(after, actions=(Understood(reading), *after.actions))
+    elif not heard.source.is_exact:
+        after = misses.after_talk(after, heard.began, reading.is_addressed)
     if after.phase is Phase.PLAYING and readings.may_hide_a_call(heard.readings, reading):
         after = after.observe(o.Mumbled(maybe_move=False), spoken, minor=True)
     return replace(after, taken=replace(after.taken, after=after.steps)) if after.taken else after

@@ -80,6 +80,10 @@ def _of_this_table(state: TableState) -> dict[str, object]:
         fields["to_draw"] = state.to_draw
     if state.robot:
         fields["robot"] = state.robot
+    if state.left:
+        fields["left"] = state.left
+    if state.away:
+        fields["away"] = state.away
     return fields
 
 
@@ -141,5 +145,6 @@ def summary(state: TableState) -> str:
         doubt = "" if state.turn_is_sure else "probably "
         parts.append(f"{doubt}{player_name(state, state.turn)} to move")
     parts += [f"{state.to_draw} to draw"] if state.to_draw else []
+    parts += [f"{player_name(state, player)} is away" for player in state.away]
     parts += [] if state.direction == LEFT else ["play goes to the right"]
     return ", ".join(parts)

@@ -13,7 +13,7 @@ MOST_URGENT = 12  # pieces
 
 _RANKS = "ess to tre fire fem seks sju åtte ni ti knekt dame konge".split()
 _CARD = rf"(?:{'|'.join(Suit)}) (?:{'|'.join(_RANKS)})"
-_PLAYERS = [f"spiller {number}" for number in "en to tre fire fem seks".split()]
+_PLAYERS = [f"spiller {number}" for number in "én to tre fire fem seks".split()]
 
 
 def pieces(text: str) -> list[str]:

@@ -62,10 +62,10 @@ def test_a_name_that_was_not_made_out_is_an_introduction_with_no_name():
 @pytest.mark.parametrize(
     ("name", "why"),
     [
-        *((name, Unusable.GAME_WORD) for name in ("Olsen", "PASS", "Spar Dame", "Jo", "Trekker")),
+        *((name, Unusable.GAME_WORD) for name in ("Olsen", "PASS", "Spar Dame", "Trekker")),
         *((name, Unusable.SEAT_NUMBER) for name in ("Spiller 2", "spiller to", "Spiller 99")),
         *((name, Unusable.NO_SOUND) for name in ("🦄", "123", "...", "李明")),
-        *((name, None) for name in ("", "Ingrid Olsen", "Tom", "Dag", "Zoë", "Ola 2", "Ola 🦄")),
+        *((name, None) for name in ("", "Ingrid Olsen", "Tom", "Jo", "Zoë", "Ola 2", "Ola 🦄")),
     ],
 )
 def test_a_name_is_usable_or_has_a_reason(name, why):

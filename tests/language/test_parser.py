@@ -89,7 +89,6 @@ TALK = [
     "takk, Olsen",
     "å nei, spar fem",
     "jeg har tre spar",
-    "kan man gå ut på en åtter?",
     "kan du sende saltet",
     "spar 11",
     "sparegris",

@@ -11,7 +11,7 @@ from companion.language.parser import parse
 
 NAMES = ("Ingrid", "Ola", "Mormor")
 
-AWAITED = (["call"], ["joking"], ["resume"])
+AWAITED = (["call"], ["joking"], ["resume"], ["hands-on"])
 
 
 def meanings(text):
@@ -20,8 +20,11 @@ def meanings(text):
 
 
 def is_taken(text):
-    """A bare answer counts only when asked for, and so do a few words in other talk."""
+    """A bare answer counts only when asked for, and so do a few words in other talk. A question
+    that gets an answer changes nothing."""
     reading = parse(text, NAMES)
+    if reading and all(map(m.is_a_question, reading.meanings)):
+        return False
     is_a_mere_mention = reading and reading.among_words and labels(reading.meanings) in AWAITED
     return bool(reading) and not reading.is_bare_answer and not is_a_mere_mention
 

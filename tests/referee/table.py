@@ -51,7 +51,7 @@ class Table:
         if line == "[uklart]":
             return Unclear(t, t, t, voice=voice)
         reading = parse(line, self.state.preferences.names)
-        return Heard(t, t, t, (reading,), voice=voice) if reading else Ignored(t)
+        return Heard(t, t, t, (reading,), voice=voice) if reading else Ignored(t, True)
 
     @property
     def state(self):

@@ -10,7 +10,7 @@ from companion.events.meanings import Asked
 from companion.language.parser import parse
 from tests.referee.table import FOUR_TWOS, Table
 
-CAUGHT = "Spiller en glemte å si Olsen. Trekk tre kort!"
+CAUGHT = "Spiller én glemte å si Olsen. Trekk tre kort!"
 
 
 def heard(began, ended, *texts, doubt=1.0, same_breath=False, t=None):
@@ -35,7 +35,7 @@ def test_the_buzzer_sounds_at_once(forgot):
 
 def test_a_call_that_began_before_the_press_is_safe(forgot):
     run(forgot, Button(10), SpeechBegan(10.1, 9.9), Clock(11), heard(9.9, 10.9, "Olsen"))
-    assert forgot.said(SayKind.RULING) == ["Spiller en rakk å si Olsen!"]
+    assert forgot.said(SayKind.RULING) == ["Spiller én rakk å si Olsen!"]
 
 
 def test_a_call_that_began_after_the_press_is_late(forgot):
@@ -76,7 +76,7 @@ def test_a_draw_begun_before_the_press_closes_the_hand(forgot):
 def test_a_possible_call_among_the_readings_leads_to_a_question():
     table = Table().say("spar ni")
     run(table, heard(3, 5, FOUR_TWOS, f"{FOUR_TWOS}, Olsen"), Button(9))
-    assert table.said(SayKind.QUESTION) == ["Glemte spiller en å si Olsen?"]
+    assert table.said(SayKind.QUESTION) == ["Glemte spiller én å si Olsen?"]
 
 
 @pytest.mark.parametrize(("doubt", "top"), [(1.5, "spar 5"), (2.5, "spar 5"), (3.5, "spar 9")])
@@ -141,8 +141,10 @@ def test_the_suit_is_asked_for_after_four_seconds():
 
 def test_a_jump_in_time_does_everything_that_fell_due_in_order(forgot):
     forgot.handle(Button(10))
-    assert forgot.wait(1000).said()[-2:] == [
+    assert forgot.wait(1000).said()[-4:] == [
         CAUGHT,
+        "Husk å si kortene høyt, ellers klarer jeg ikke å følge med.",
+        "Det ligger hjerter to.",
         "Si fortsett når dere vil spille videre.",
     ]
     assert forgot.referee.deadline > 6 * 3600

@@ -17,7 +17,7 @@ def test_a_lull_after_what_may_be_the_last_card_ends_the_game():
     table = played(LINES)
     assert table.wait(4).state.phase is Phase.PLAYING
     assert (table.wait(1).state.phase, table.state.out) == (Phase.OVER, (1,))
-    assert "Spiller en vant" in table.said()[-1]
+    assert "Spiller én vant" in table.said()[-1]
 
 
 def test_a_slow_table_is_given_longer():

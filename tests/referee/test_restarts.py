@@ -50,7 +50,7 @@ def whole_and_unvoiced(random, table):
         event = any_event(random, table)
         if isinstance(event, Heard):
             said = {meaning for reading in event.readings for meaning in reading.meanings}
-            if not said & {Plain.REPEAT, Plain.AGAIN}:
+            if not said & {Plain.REPEAT, Plain.AGAIN, Plain.PLAY_AGAIN}:
                 return replace(event, voice=(), same_breath=False)
         elif not isinstance(event, SpeechBegan):
             return replace(event, voice=()) if isinstance(event, Unclear) else event

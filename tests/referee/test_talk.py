@@ -34,7 +34,7 @@ def reply(table, *lines):
         (["to firere", "hva ligger øverst?"], "Det ligger en firer."),
         (["hvilken farge er det?"], "Fargen er spar."),
         (["spar to", "hvem sin tur er det?"], "Det er spiller to sin tur."),
-        (["pause", "[knapp]"], "Det ligger spar ni. Det er spiller en sin tur."),
+        (["pause", "[knapp]"], "Det ligger spar ni. Det er spiller én sin tur."),
         (["spiller seks har to kort"], "Dere er bare to spillere."),
         (["trekker ti"], "Du kan bare trekke tre kort. Legg et kort, eller si pass."),
         (["hvor mange spar er lagt?"], "Det må dere huske selv."),
@@ -61,7 +61,7 @@ def test_setup_asks_only_for_what_is_missing():
     table = Table(None, None)
     assert reply(table, "nytt spill") == "Hvor mange er dere? Eller si hva dere heter, én og én."
     assert table.state.asked is Asked.NUMBER
-    assert reply(table, "ni") == "Dere kan være fra to til seks spillere."
+    assert reply(table, "ni") == "Dere må være fra to til seks spillere."
     assert reply(table, "tre spillere og fem kort") == (
         "Tre spillere, fem kort hver. Snu et kort, og si hva det er."
     )
@@ -87,11 +87,11 @@ def test_names_are_said_and_understood():
 def test_the_end_gives_the_order_the_olsen_and_the_evening():
     table = Table()
     assert reply(table, *WON_BY_ONE) == (
-        "Spillet er slutt. Spiller en vant! Gratulerer! "
+        "Spillet er slutt. Spiller én vant! Gratulerer! "
         "Spiller to ble Olsen. Bedre lykke neste gang!"
     )
     assert (table.state.olsen, table.state.hands_by_move[-2:]) == (2, ((1, 4), (0, 4)))
-    assert "Spiller en leder med to seire." in reply(table, "nytt spill", *WON_BY_ONE)
+    assert "Spiller én leder, med to seire." in reply(table, "nytt spill", *WON_BY_ONE)
     table.wait(24 * 3600).say("nytt spill", *WON_BY_ONE)
     assert table.state.evening[0] == TallyRow("Spiller 1", 1, 1, 0)
     assert table.state.tally == (TallyRow("Spiller 1", 3, 3, 0), TallyRow("Spiller 2", 3, 0, 3))
@@ -108,7 +108,7 @@ def test_the_rules_explained_are_this_tables():
     own = reply(Table(draw_limit=1, call="none"), "hvordan er reglene?")
     assert "opptil tre kort" in usual
     assert "banker" in usual
-    assert "opptil ett kort" in own
+    assert "Du kan trekke ett kort," in own
     assert "banker" not in own
 
 
