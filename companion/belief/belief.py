@@ -217,6 +217,13 @@ class Belief:
         is_sure = belief._is_tapping or shown.is_sure_of_the_turn(self.position, evidence, position)
         return belief._at(replace(position, turn_is_sure=is_sure))
 
+    def as_one_step(self, before: Position, last: Evidence) -> "Belief":
+        """A turn that wavered only within a step is still sure. The wavering goes by the counts."""
+        is_a_move = isinstance(last.observation, o.Laid | o.Drew)
+        if is_a_move and shown.is_sure_of_the_turn(before, last, self.position):
+            return self._at(replace(self.position, turn_is_sure=True))
+        return self
+
     def _at(self, position: Position) -> "Belief":
         belief = replace(self, position=position)
         for name in vars(self).keys() & {"chances", "leaning"}:  # costly, and not of the position

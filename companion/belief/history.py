@@ -123,6 +123,8 @@ class History:
         for one in evidence:
             noted.append(belief.noted(one))
             belief = belief.after(noted[-1])
+        if noted[1:] and not belief.position.turn_is_sure:
+            belief = belief.as_one_step(self.position, noted[-1])
         history = History(self, Step(tuple(noted), belief.position, minor, at), belief)
         return history._shortened() if history.depth >= MOST_STEPS else history
 
