@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.base.errors import BadInput
-from companion.events.inputs import Button, Clock, Heard, Unclear
+from companion.events.inputs import Button, Heard, Ignored, Unclear
 from companion.language.transcript import read_transcript
 
 GAME = (
@@ -22,7 +22,7 @@ def read(data, **options):
 
 def test_lines_become_timed_events():
     events = read(GAME + "[ Uklart ].")
-    assert [type(event) for event in events] == [Heard, Heard, Button, Clock, Unclear]
+    assert [type(event) for event in events] == [Heard, Heard, Button, Ignored, Unclear]
     assert [event.t for event in events] == [0, 14.2, 17.2, 20.2, 23.2]
     assert [event.readings[0].text for event in events[:2]] == ["kløver åtte", "spar fem olsen"]
 
