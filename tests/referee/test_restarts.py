@@ -20,9 +20,9 @@ pytestmark = pytest.mark.slow
 
 
 class Stored(Table):
-    def __init__(self, players, cards, rules):
-        super().__init__(players, cards, **rules)
-        self._options = Preferences(HouseRules(**rules)), players, cards
+    def __init__(self, players, cards, preferences):
+        super().__init__(players, cards, preferences=preferences)
+        self._preferences = preferences
         self.stored = current.Current()
 
     def handle(self, event):
@@ -40,7 +40,7 @@ class Stored(Table):
         self.stored = current.read(self.stored.whole())
         assert not self.stored.damaged
         saved = folder.saved(self.stored, Archive(), self.t - self.stored.memory.now, run="")
-        self.referee = Referee(self._options[0], None, None, saved)
+        self.referee = Referee(self._preferences, None, None, saved)
         self.referee.start(self.t)
 
 
@@ -59,7 +59,7 @@ def whole_and_unvoiced(random, table):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_restart_changes_nothing_that_is_later_said_shown_or_stored(seed):
     random = Random(seed)
-    options = random.randint(2, 4), 5, any_rules(random)
+    options = random.randint(2, 4), 5, Preferences(HouseRules().with_rules(any_rules(random)))
     steady, restarted = (Stored(*options).say("spar ni") for _ in range(2))
     for number in range(70):
         event = whole_and_unvoiced(random, steady)
