@@ -32,6 +32,8 @@ class People:
     """They say every move, knock on each call that the robot forgets, and now and then say
     "angre". An AssertionError is an illegal move, a wrong count or a robot that does not move."""
 
+    ways_to_knock: tuple[str, ...] = ("[knapp]", "bank i bordet", "roboten glemte å si Olsen")
+
     def __init__(self, seed: int, rules: HouseRules, players: int, undoes: float = _UNDOES) -> None:
         self.random, self.robot, self._undoes = Random(seed), players, undoes
         self.each = self.random.choice(HAND_SIZES)
@@ -66,7 +68,7 @@ class People:
         raise AssertionError("the game does not end")
 
     def _knock(self) -> Iterator[str]:
-        yield self.random.choice(["[knapp]", "bank i bordet", "roboten glemte å si Olsen"])
+        yield self.random.choice(self.ways_to_knock)
         rulings = [line for line in self.printed if line.get("kind") == "ruling"]
         assert [(one["verdict"], one["players"]) for one in rulings] == [("penalty", [self.robot])]
         self.game.give(self.robot, self.game.rules.knock_penalty)

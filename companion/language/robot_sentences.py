@@ -17,7 +17,7 @@ _LINES = {
     Line.JOINS_THE_NEXT: "Det gjør vi fra neste spill.",
     Line.HAS_ITS_OWN_DECK: "Jeg har kortene mine i hodet. Legg på det kortet jeg sier.",
     Line.MY_TURN: "Vent litt, nå er det min tur.",
-    Line.TAKES_BACK: "Jeg tar tilbake trekket mitt.",
+    Line.TAKES_BACK: "Da tar jeg turen min om igjen.",
     Line.HAS_NOT_MOVED: "Jeg har ikke lagt noe ennå.",
     Line.ASSUMES_THE_DRAW: "Da har du sikkert trukket.",
     Line.MISSED_IT: "Var det et kort? Si det på nytt, er du snill.",

@@ -14,6 +14,7 @@ from companion.events.memory import Knock
 from companion.events.moves import Spoken
 from companion.events.observations import Evidence
 from companion.events.questions import Question, Topic
+from companion.events.robot_remarks import Has
 from companion.referee import penalties, questions, thresholds, verdicts
 from companion.referee.announcements import Knocking
 from companion.referee.state import State
@@ -173,6 +174,8 @@ def _carried_out(state: State, found: verdicts.Finding, spared: tuple[int, ...],
             state = replace(state, knock=replace(state.knock, called_at=_last_call(state)))
         case Verdict.NONE:
             state = penalties.ruled(state, Verdict.NONE, r.Fixed.NO_CAUSE)
+            if state.position.robot_on_top:  # nobody can look at its hand and see why
+                state = state.chat(Has(state.position.hands[-1]))
     if found.muffled:
         return questions.ask(state, Question(Topic.DID_FORGET, found.muffled))
     return state if state.question else questions.ask(state, Question(Topic.NO_CAUSE))

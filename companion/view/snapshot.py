@@ -11,6 +11,7 @@ from companion.events import meanings as m
 from companion.events.actions import SayKind, Signal, Understood, Verdict
 from companion.events.inputs import Reading
 from companion.events.outputs import Level, Notice, PracticeStage, PracticeState, Sentence
+from companion.events.public import ROBOT_NAME
 from companion.events.state import Phase, Preferences, TableState
 from companion.rules.cards import Card
 from companion.rules.game import LEFT
@@ -29,6 +30,7 @@ _LEAVE_THE_TABLE_ALONE = (
     *(m.Plain.KNOCK, m.Plain.REPEAT, m.Plain.HELP, m.Plain.LOUDER, m.Plain.QUIETER),
     *(m.Plain.ASK_TOP, m.Plain.ASK_SUIT, m.Plain.ASK_TURN),
     *(m.Plain.ASK_RULES, m.Plain.ASK_TALLY, m.Plain.ASK_CODE, m.Plain.ASK_FIRST),
+    *(m.Plain.ASK_ROBOT_MOVE, m.Plain.ASK_ROBOT_COUNT),
 )
 
 
@@ -101,6 +103,9 @@ class Snapshot:
             "names": preferences.names,
             "direction": "left" if state.direction == LEFT else "right",
             "to_draw": state.to_draw,
+            "robot": state.robot,
+            "robot_level": preferences.robot,
+            "robot_on_top": state.robot_on_top,
             "rules": preferences.rules.as_dict(),
             "next_rules": (state.next_rules or preferences.rules).as_dict(),
             "volume": preferences.volume,
@@ -204,6 +209,10 @@ def _with_sentence(old: Snapshot, sentence: Sentence, t: float, lapses: float) -
         return earlier.entry == old.question and sentence.kind is SayKind.INFO
 
     new = _with_entry(old, sentence.kind.value, sentence.text, sentence.verdict)
+    if sentence.by_robot:
+        cards = [meaning.card for meaning in sentence.played if isinstance(meaning, m.Lay)]
+        entry = replace(new.log[-1], player=ROBOT_NAME, card=cards[-1] if cards else None)
+        new = replace(new, log=(*new.log[:-1], entry))
     kept = [said for said in old.said if said.t == t or outlives_it(said)]
     if any(said.entry.text == sentence.text for said in kept):  # "gjenta"
         return replace(new, said=tuple(kept))

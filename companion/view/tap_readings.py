@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from companion.events import meanings as m
 from companion.events.inputs import Reading
+from companion.events.public import ROBOT_NAME, RobotLevel
 from companion.events.state import Phase, TableState
 from companion.language import card_names as words
 from companion.language.names import BadName, checked_names, unusable
@@ -27,6 +28,7 @@ _PLAIN = {
     "pause": Reading("pause", (m.Plain.PAUSE,)),
     "repeat": Reading("gjenta", (m.Plain.REPEAT,)),
     "other-way": Reading("det går andre veien", (m.Plain.OTHER_WAY,)),
+    "robot-count": Reading("hvor mange kort har roboten", (m.Plain.ASK_ROBOT_COUNT,)),
     "again": Reading("en gang til", (m.Plain.AGAIN,)),
     "practice": Reading("vi vil øve", (m.Plain.PRACTICE,)),
     "forget-practice": Reading("glem øvingen", (m.Plain.FORGET_PRACTICE,)),
@@ -116,7 +118,9 @@ def reading_for(tap: object, snapshot: Snapshot) -> Reading:
             level = _one_of(VOLUMES, volume)
             return Reading(f"lydstyrke {level}", (m.SetVolume(level),))
         case {"tap": "new-game", "names": list(names), "cards": cards, "rules": dict(rules)}:
-            return _new_game(_names(names, state), _one_of(HAND_SIZES, cards), _rules(rules), state)
+            robot = _robot(tap.get("robot"), len(names), state)
+            people, each = _names(names, robot, state), _one_of(HAND_SIZES, cards)
+            return _new_game(people, each, _rules(rules), robot, state)
     raise BadTap(NOT_UNDERSTOOD)
 
 
@@ -170,17 +174,30 @@ def _answer(answer: object, state: TableState) -> Reading:
 
 
 def _new_game(
-    names: tuple[str, ...], cards: int, rules: list[m.SetRule], state: TableState
+    names: tuple[str, ...], cards: int, rules: list[m.SetRule], robot: RobotLevel, state: TableState
 ) -> Reading:
     """One reading, so that no speech can come between its parts."""
     changed = _changes(state.next_rules or state.preferences.rules, rules)
     confirmed = [m.Plain.YES] if state.phase in (Phase.PLAYING, Phase.RESTING) else []
     seated = {name.casefold() for name in names}
-    empty_seats = state.preferences.names[len(names) :]
+    people = [name for seat, name in enumerate(state.preferences.names, 1) if seat != state.robot]
+    empty_seats = people[len(names) :]
     kept = ("" if name.casefold() in seated else name for name in empty_seats)
     seats, deal = m.SetNames((*names, *kept)), (m.Players(len(names)), m.CardsEach(cards))
     text = f"nytt spill, {words.number(len(names))} spillere, {words.number(cards)} kort hver"
-    return Reading(text, (m.Plain.NEW_GAME, *confirmed, seats, *changed, *deal))
+    # The robot needs a free seat, and one person needs the robot.
+    room = m.Players(max(len(names), PLAYER_COUNTS[0]))
+    invited = () if robot is state.preferences.robot else (room, m.SetRobot(robot))
+    return Reading(text, (m.Plain.NEW_GAME, *confirmed, seats, *changed, *invited, *deal))
+
+
+def _robot(offered: object, people: int, state: TableState) -> RobotLevel:
+    if offered is None:
+        return state.preferences.robot
+    level = _one_of(RobotLevel, offered)
+    if level is not RobotLevel.NONE and people == PLAYER_COUNTS[-1]:
+        raise BadTap("Bordet er fullt. Med roboten kan dere være høyst fem.")
+    return level
 
 
 def _changes(chosen: HouseRules, rules: list[m.SetRule]) -> list[m.SetRule]:
@@ -203,8 +220,9 @@ def _rules(rules: dict[str, object]) -> list[m.SetRule]:
     ]
 
 
-def _names(offered: list[object], state: TableState) -> tuple[str, ...]:
-    if len(offered) not in PLAYER_COUNTS:
+def _names(offered: list[object], robot: RobotLevel, state: TableState) -> tuple[str, ...]:
+    plays_the_robot = len(offered) == 1 and robot is not RobotLevel.NONE
+    if len(offered) not in PLAYER_COUNTS and not plays_the_robot:
         raise BadTap(f"Dere må være fra {PLAYER_COUNTS[0]} til {PLAYER_COUNTS[-1]} spillere.")
     try:
         names = checked_names(map(_text, offered))
@@ -212,7 +230,8 @@ def _names(offered: list[object], state: TableState) -> tuple[str, ...]:
         raise BadTap(refusal.norwegian) from None
     for name in names:
         # One from the settings or the journal is not listened for, but must not stop the game.
-        if name not in state.preferences.names and (why := unusable(name)):
+        is_known = name in state.preferences.names and name != ROBOT_NAME
+        if not is_known and (why := unusable(name)):
             raise BadTap(f"«{name}» {why.norwegian}. Velg et annet navn.")
     return names
 

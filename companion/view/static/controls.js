@@ -42,6 +42,9 @@ export function drawControls(state) {
   setText(byId("draw"), state.to_draw && !state.owed.length ? `Trekk ${state.to_draw}` : "Trekk");
   setText(byId("call"), rules.call === "ett-kort-igjen" ? "Ett kort igjen" : "Olsen");
   setText(byId("next"), NEXT[phase]?.[0] ?? "");
+  const robotMoves = playing && state.turn === state.robot;
+  for (const button of [...byId("lay").querySelectorAll("button"), byId("pass")]) button.disabled = robotMoves;
+  byId("draw").disabled = robotMoves && !state.owed.length;
   byId("undo").disabled = !can_undo;
   byId("open-repair").disabled = !playing && !(phase === "over" && out.length);
 }

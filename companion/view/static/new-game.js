@@ -66,16 +66,30 @@ function showSeats() {
   nameFields().forEach((field, seat) => (field.parentElement.hidden = seat >= chosen("players")));
 }
 
+// One person needs the robot, and six leave it no seat.
+function fitTheRobot({ target }) {
+  const robot = byId("robot");
+  const [fewest, most] = robot.value === "none" ? [2, MOST_PLAYERS] : [1, MOST_PLAYERS - 1];
+  const players = chosen("players");
+  if (target === robot) form.elements.namedItem("players").value = Math.min(Math.max(players, fewest), most);
+  else if (players < fewest) robot.value = "easy";
+  else if (players > most) robot.value = "none";
+  showSeats();
+}
+
 export function drawNewGame({ phase, top }) {
   byId("unfinished").hidden = !top || phase === "over";
 }
 
 export function openNewGame() {
   const state = shown();
-  const named = state.names.findLastIndex(Boolean) + 1;
-  drawSegments("players", range(2, MOST_PLAYERS), Math.max(2, state.players || named || 3));
+  const names = state.names.filter((_, seat) => seat + 1 !== state.robot);
+  const people = (state.players && state.players - Boolean(state.robot)) || names.findLastIndex(Boolean) + 1;
+  const hasRobot = state.robot_level !== "none" && people < MOST_PLAYERS;
+  drawSegments("players", range(1, MOST_PLAYERS), hasRobot ? people || 1 : Math.max(2, people || 3));
+  byId("robot").value = hasRobot ? state.robot_level : "none";
   drawSegments("cards", range(5, 8), state.cards_each ?? 5);
-  byId("names").replaceChildren(...range(1, MOST_PLAYERS).map((player) => nameField(player, state.names[player - 1])));
+  byId("names").replaceChildren(...range(1, MOST_PLAYERS).map((player) => nameField(player, names[player - 1])));
   byId("rules").replaceChildren(...Object.entries(RULES).map((rule) => ruleField(rule, state.next_rules)));
   problem.replaceChildren();
   showSeats();
@@ -87,7 +101,7 @@ async function start() {
   const rules = Object.fromEntries(Object.keys(RULES).map((name) => [name, JSON.parse(byId(`rule-${name}`).value)]));
   byId("start").disabled = true;
   try {
-    await send("new-game", { names, cards: chosen("cards"), rules });
+    await send("new-game", { names, cards: chosen("cards"), rules, robot: byId("robot").value });
     closeSheets();
   } catch (error) {
     problem.textContent = error.message;
@@ -96,5 +110,5 @@ async function start() {
   }
 }
 
-form.addEventListener("change", showSeats);
+form.addEventListener("change", fitTheRobot);
 byId("start").addEventListener("click", start);

@@ -34,6 +34,15 @@ export const playerChoices = (state, players, pick) =>
 
 const everyone = (state) => range(1, state.players);
 const stillIn = (state) => everyone(state).filter((player) => !state.out.includes(player));
+// Nobody else can see the robot's hand.
+const peopleStillIn = (state) => stillIn(state).filter((player) => player !== state.robot);
+
+export function pickForRobot() {
+  offer("Roboten", "", [
+    choice(() => choose("robot-count"), "Hvor mange kort har du?"),
+    stillIn(shown()).includes(shown().robot) && choice(() => choose("turn", { player: shown().robot }), "Det er din tur"),
+  ]);
+}
 
 export function pickCard(suit) {
   const state = shown();
@@ -83,15 +92,15 @@ function pickPlayer(title, name, among) {
 }
 
 export const pickTurn = () => pickPlayer(shown().phase === "setup" ? "Hvem begynner?" : "Hvem sin tur er det?", "turn", stillIn);
-export const pickDrawer = () => pickPlayer("Hvem trekker?", "draw", stillIn);
-export const pickOut = () => pickPlayer("Hvem er ferdig?", "out", stillIn);
+export const pickDrawer = () => pickPlayer("Hvem trekker?", "draw", peopleStillIn);
+export const pickOut = () => pickPlayer("Hvem er ferdig?", "out", peopleStillIn);
 export const pickNotOut = () => pickPlayer("Hvem er ikke ferdig likevel?", "not-out", ({ out }) => out);
 
 // It shows no count of its own, which would tell on a forgotten call.
 function pickCount() {
   const pickNumber = (player) =>
     offer(`Hvor mange kort har ${playerName(shown(), player)}?`, "words", range(1, MOST_CARDS).map((count) => choice(() => choose("count", { player, count }), String(count))));
-  offer("Hvem sine kort?", "players", playerChoices(shown(), stillIn(shown()), pickNumber));
+  offer("Hvem sine kort?", "players", playerChoices(shown(), peopleStillIn(shown()), pickNumber));
 }
 
 export function pickRepair() {

@@ -2,7 +2,7 @@
 
 import { cardBack, cardPicture, suitPicture } from "./cards.js";
 import { byId, html, range, redraw, setText } from "./dom.js";
-import { pickNotOut, pickSuit, pickTop, pickTurn } from "./pickers.js";
+import { pickForRobot, pickNotOut, pickSuit, pickTop, pickTurn } from "./pickers.js";
 import { tapAtOnce } from "./taps.js";
 import { capitalised, cardName, playerName } from "./words.js";
 
@@ -29,12 +29,13 @@ function seat(state, player) {
   const out = state.out.includes(player);
   const kind = out ? "out" : state.turn_is_sure ? "" : "unsure";
   const current = player === state.turn && "true";
+  const click = player === state.robot && state.phase === "playing" ? pickForRobot : out ? pickNotOut : pickTurn;
   return html(
     "li",
     {},
     html(
       "button",
-      { class: `seat ${kind}`, "aria-current": current, disabled: state.phase === "resting", click: out ? pickNotOut : pickTurn },
+      { class: `seat ${kind}`, "aria-current": current, disabled: state.phase === "resting", click },
       html("span", { class: "name" }, playerName(state, player)),
       out && html("span", { class: "done" }, " ferdig"),
     ),
@@ -45,13 +46,15 @@ function drawSeats(state) {
   const players = range(1, state.players);
   const far = Math.ceil(players.length / 2);
   const rows = { "far-seats": players.slice(0, far), "near-seats": players.slice(far) };
-  const source = [state.phase, state.players, state.names, state.turn, state.turn_is_sure, state.out];
+  const source = [state.phase, state.players, state.names, state.turn, state.turn_is_sure, state.out, state.robot];
   const letters = (row) => row.map((player) => playerName(state, player)).join("").length;
   byId("felt").classList.toggle("long", Math.max(...Object.values(rows).map(letters)) > LONG_ROW_OF_NAMES);
   for (const [id, row] of Object.entries(rows)) redraw(byId(id), source, () => row.map((player) => seat(state, player)));
 }
 
-function drawTop({ phase, players, top }) {
+function drawTop({ phase, players, top, robot_on_top }) {
+  byId("top").classList.toggle("imagined", robot_on_top);
+  byId("imagined").hidden = !robot_on_top || phase !== "playing";
   byId("top").disabled = !players || phase === "resting";
   byId("top").setAttribute("aria-label", top ? `Øverst ligger ${cardName(top)}` : "Velg kortet som er snudd");
   redraw(byId("top"), top, () => (top ? cardPicture(top) : cardBack()));

@@ -30,7 +30,8 @@ function drawSentences(sentences) {
   const kind = Object.keys(LABELS).find((kind) => sentences.some((entry) => entry.kind === kind));
   const texts = sentences.map((entry) => entry.text);
   byId("referee").dataset.kind = kind ?? "quiet";
-  setText(byId("referee-label"), LABELS[kind] ?? "Dommeren");
+  const speaker = sentences.every((entry) => entry.player) && sentences[0]?.player;
+  setText(byId("referee-label"), speaker ? `${speaker} sier` : (LABELS[kind] ?? "Dommeren"));
   byId("sentences").classList.toggle("long", texts.join().length > LONG_TEXT);
   byId("sentences").tabIndex = kind ? 0 : -1;
   redraw(byId("sentences"), [sentences.at(-1)?.number, texts], () => texts.map((text) => html("p", {}, text)));
@@ -53,7 +54,7 @@ function drawAnswers(state, kind) {
 }
 
 function logEntry({ kind, text, card, foul, player, player_is_sure }) {
-  const speaker = kind in LABELS ? "Dommeren" : player && `${player_is_sure ? "" : "Trolig "}${player}`;
+  const speaker = kind in LABELS ? (player ?? "Dommeren") : player && `${player_is_sure ? "" : "Trolig "}${player}`;
   return html(
     "li",
     { class: kind in LABELS ? "sentence" : kind },
