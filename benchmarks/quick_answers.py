@@ -30,6 +30,7 @@ FIRST_REPORTED_SEED = 1000  # it was tuned on lower seeds
 LEVEL = 0.05
 BEGINS = 0.6
 LOUDSPEAKERS = ("clean", "distorted", "cancelled")
+TALK = ("har-du-spar-fem", "hvem-la-hjerter-dame", "kan-du-sende-saltet", "pass-på-koppen")
 ANSWERS = {"0.5 s early": -0.5, "0.2 s early": -0.2, "0.1 s after": 0.1}
 
 
@@ -71,7 +72,7 @@ def _through(loudspeaker: str, own: Samples, random: np.random.Generator) -> Sam
     """A speakerphone cancels its own sound, but for a faint and garbled rest."""
     if loudspeaker == "clean":
         return _in_a_room(own, random)
-    distorted = _in_a_room(np.tanh(own * 20) / 15, random)
+    distorted = _in_a_room((np.tanh(own * 20) / 15).astype(np.float32), random)
     if loudspeaker == "distorted":
         return distorted
     gate = np.repeat(random.uniform(0, 0.03, len(distorted) // 800 + 1), 800)
@@ -92,7 +93,7 @@ def _levelled(wave: Samples) -> Samples:
     power = (wave[: len(wave) // 160 * 160].reshape(-1, 160) ** 2).mean(axis=1)
     loud = np.flatnonzero(power > power.max() / 1000)
     gain = LEVEL / np.sqrt(power[power > power.max() / 100].mean())
-    return (wave[loud[0] * 160 : (loud[-1] + 1) * 160] * gain).astype(np.float32)
+    return np.asarray(wave[loud[0] * 160 : (loud[-1] + 1) * 160] * gain, np.float32)
 
 
 def _add(wave: np.ndarray, at: float, sound: Samples) -> None:
@@ -119,8 +120,9 @@ def main() -> None:
     parser.add_argument("--alone", type=int, default=100, help="sentences that nobody answers")
     args = parser.parse_args()
     recogniser, clips = Recogniser(ModelFolder.open()), list(answers())
-    print(f"Of {len(clips)} cards, right (and wrong); of {args.alone} sentences alone, taken.")
-    print("| Loudspeaker |", " | ".join(ANSWERS), "| Alone |\n|---|---|---|---|---|")
+    print(f"Of {len(clips)} cards, right (and wrong); of {args.alone} sentences, taken for a move.")
+    talk = [_levelled(read_whole(path)) for path in sorted(CLIPS.glob("*/*")) if path.stem in TALK]
+    print("| Loudspeaker |", " | ".join(ANSWERS), "| Alone | Under talk |\n" + "|---" * 6 + "|")
     for loudspeaker in LOUDSPEAKERS:
         random, cells = np.random.default_rng(args.seed), []
         for after in ANSWERS.values():
@@ -129,8 +131,22 @@ def main() -> None:
                 got = heard(recogniser, _to_follow(card, random), loudspeaker, random, clip, after)
                 counts["right" if got == meant else "wrong" if got else "missed"] += 1
             cells.append(f"{counts['right']} ({counts['wrong']})")
-        alone = (heard(recogniser, _any_move(random), loudspeaker, random) for _ in range(args.alone))
-        print(f"| {loudspeaker} |", " | ".join(cells), f"| {sum(map(bool, alone))} |", flush=True)
+        alone = (
+            heard(recogniser, _any_move(random), loudspeaker, random) for _ in range(args.alone)
+        )
+        under_talk = (
+            heard(
+                recogniser,
+                _any_move(random),
+                loudspeaker,
+                random,
+                talk[n % len(talk)],
+                -random.uniform(0, 1),
+            )
+            for n in range(args.alone)
+        )
+        cells += [str(sum(map(bool, trials))) for trials in (alone, under_talk)]
+        print(f"| {loudspeaker} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

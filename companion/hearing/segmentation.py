@@ -13,9 +13,9 @@ from companion.base.span import Span
 from companion.events.meanings import START_OF_A_CALL
 from companion.hearing.decoding.nbest import NBest, NBests
 from companion.hearing.decoding.vosk import Utterance
-from companion.hearing.frontend.buffer import SoundBuffer, levels_of
+from companion.hearing.frontend.buffer import SoundBuffer
 from companion.hearing.frontend.echo import Echo, EchoCanceller
-from companion.hearing.frontend.foreground import BACKGROUND_S, NEARER_DB, loudest_run, near_voice
+from companion.hearing.frontend.foreground import BACKGROUND_S, NEARER_DB, near_voice
 from companion.hearing.fusion import TALK, Decision, Posterior, cards_in
 from companion.hearing.speakers.turns import Turns
 
@@ -39,7 +39,6 @@ _LATELY_S = 3.0  # ... within this long
 _PAUSE_IN_TALK_S = 1.0
 _LOOK_EVERY_S = 0.12
 _STALE_S = 1.5  # a move found later than this would come out of turn
-_ABOVE_THE_ECHO_DB = 12.0  # of a player, over what is left of it
 # Log odds against talk.
 _CLEAR = 3.5  # no other cut could do better, and what follows is heard by itself
 _AMID_TALK = 1.5  # among the many words of a radio or a story, some are bound to sound like a move
@@ -57,6 +56,7 @@ class Segment:
     offset: float = 0.0  # the time of the first sample
     streamed: NBest | None = None  # if Vosk has decoded just this already
     echoes: tuple[Echo, ...] = ()  # the device's sentences, which a reading may be the echo of
+    has_a_player: bool = False  # somebody else is heard beside them
     least_odds: float = -inf
     least_odds_with_no_card: float = 0.0  # talk seldom fits both a suit and a rank
     is_phrase_or_talk: bool = False  # it is cut out of talk, where half a phrase means nothing
@@ -113,7 +113,7 @@ def recognition(segment: Segment, posterior: Posterior, nbests: NBests) -> Recog
         is_cut_short = goes_on and bool(segment.streamed) and span.seconds < _LONGEST_HALF_S
         return Recognition(segment, posterior, nbests, is_cut_short and not segment.echoes)
     best, odds = posterior.readings[0], posterior.log_odds
-    if any(echo.could_explain(best, segment.span) for echo in segment.echoes):
+    if any(echo.could_explain(best, segment.span, segment.has_a_player) for echo in segment.echoes):
         return Recognition(segment, TALK, nbests)
     if odds < segment.least_odds or (
         0 <= odds < segment.least_odds_with_no_card and not cards_in(best)
@@ -278,17 +278,22 @@ class Segmenter:
         span = utterance.span
         heard_until = max((e.span.end for e in echoes if e.is_found), default=-inf)
 
+        player = self._echo.player_in(echoes, span) if heard_until > -inf else None
+
         def proposal(segment: Segment) -> Proposal:
             least_odds = _OVER_OWN_VOICE if segment.span.end < heard_until else -inf
-            return (replace(segment, echoes=echoes, least_odds=least_odds),)
+            return (
+                replace(segment, echoes=echoes, has_a_player=bool(player), least_odds=least_odds),
+            )
 
-        yield proposal(self._segment(span, streamed=utterance.nbest))
-        if heard_until > span.start:
-            levels = levels_of(self._echo.without(echoes, span))
-            left = loudest_run(levels, levels.max() - _ABOVE_THE_ECHO_DB, span)
-            yield proposal(self._segment(left, Span(left.start, inf)))
-            if (rest := Span(heard_until, span.end)).seconds > _SHORTEST_WORD_S:
-                yield proposal(self._segment(rest, Span(rest.start, inf)))
+        # No later cut is tried: it would make a move of the end of "har du spar fem".
+        rest = Span(max(heard_until, span.start), span.end)
+        if heard_until <= span.start:
+            yield proposal(self._segment(span, streamed=utterance.nbest))
+        elif player:
+            yield proposal(self._segment(player, Span(player.start - _ONSET_S, inf)))
+        elif rest.seconds > _SHORTEST_WORD_S:
+            yield proposal(self._segment(rest, Span(rest.start, inf)))
 
     def _segment(self, span: Span, within: Span = _ALL, streamed: NBest | None = None) -> Segment:
         """Only sound `within` is used."""

@@ -117,8 +117,14 @@ def reading_for(tap: object, snapshot: Snapshot) -> Reading:
         case {"tap": "volume", "volume": volume}:
             level = _one_of(VOLUMES, volume)
             return Reading(f"lydstyrke {level}", (m.SetVolume(level),))
-        case {"tap": "new-game", "names": list(names), "cards": cards, "rules": dict(rules)}:
-            robot = _robot(tap.get("robot"), len(names), state)
+        case {
+            "tap": "new-game",
+            "names": list(names),
+            "cards": cards,
+            "rules": dict(rules),
+            **more,
+        }:
+            robot = _robot(more.get("robot"), len(names), state)
             people, each = _names(names, robot, state), _one_of(HAND_SIZES, cards)
             return _new_game(people, each, _rules(rules), robot, state)
     raise BadTap(NOT_UNDERSTOOD)

@@ -3,9 +3,18 @@
 import numpy as np
 import pytest
 
+from benchmarks import quick_answers
 from companion.base.samples import RATE
 from companion.events.inputs import Heard
-from tests.hearing.sounds import events, in_kitchen, meanings, said, timeline
+from tests.hearing.sounds import (
+    events,
+    in_kitchen,
+    meanings,
+    needs_espeak,
+    new_recogniser,
+    said,
+    timeline,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -56,3 +65,27 @@ def test_a_sentence_that_was_cut_short_no_longer_explains_anything(recogniser):
     recogniser.echo.speaks(0, len(own) / RATE, SENTENCE, own)
     recogniser.echo.stops(0.1)
     assert meanings(recogniser, timeline(1.0, said("ruter ti"))) == ["card:ruter 10"]
+
+
+@needs_espeak
+@pytest.mark.parametrize("loudspeaker", quick_answers.LOUDSPEAKERS)
+@pytest.mark.parametrize("after", [-0.3, 0.1])
+@pytest.mark.parametrize("robots", ["spar seks", "ruter fem"])
+def test_a_card_that_shares_a_word_with_the_robots_is_heard_alone(robots, after, loudspeaker):
+    text, random = f"Jeg legger {robots}.", np.random.default_rng(0)
+    heard = quick_answers.heard(
+        new_recogniser(), text, loudspeaker, random, said("spar fem"), after
+    )
+    assert heard == ["card:spar 5"]
+
+
+@needs_espeak
+@pytest.mark.parametrize("loudspeaker", ["clean", "distorted"])
+def test_the_twin_of_the_robots_card_is_heard_once_and_only_from_a_player(loudspeaker):
+    def heard(*answer):
+        text, random = "Jeg legger spar fem.", np.random.default_rng(0)
+        return quick_answers.heard(new_recogniser(), text, loudspeaker, random, *answer)
+
+    assert heard() == []
+    assert heard(said("spar fem"), 0.1) == ["card:spar 5"]
+    assert heard(said("har du spar fem"), -0.5) == []

@@ -13,7 +13,7 @@ from companion.base.samples import RATE, Samples
 from companion.base.span import Span
 from companion.events.inputs import Reading
 from companion.events.meanings import Call
-from companion.hearing.frontend.buffer import SoundBuffer
+from companion.hearing.frontend.buffer import LEVEL_STEP_S, SoundBuffer, levels_of
 from companion.language.spelling import words_of
 
 _LATEST_S = 1.2
@@ -24,6 +24,15 @@ _SHORTEST_S = 0.25
 _STANDS_OUT = 9.0  # standard deviations; chance gives under 7
 _WORD_TIME_ERROR_S = 0.35
 _WINDOW, _HOP = 2048, 512
+# The filter leaves the room's ring and the loudspeaker's distortion, which are then masked.
+_MASK_WINDOW, _MASK_HOP = 512, 128
+_RING_A_FRAME = 0.8  # of the power: a reverberation time of 0.5 s
+_MASK_MARGIN = 4.0  # times what the filter usually leaves at that pitch
+_LEAST_GAIN = 0.03
+# What is left is a player if it comes this near the echo, and lasts for this long as loud.
+_BELOW_THE_ECHO_DB = 14.0
+_BELOW_ITS_PEAK_DB = 16.0
+_SHORTEST_VOICE_S = 0.16
 
 
 @dataclass(frozen=True)
@@ -44,13 +53,15 @@ class Echo:
     is_found: bool  # in the sound, from the span's start
     until: float  # when it is over, as far as is known
 
-    def could_explain(self, reading: Reading, span: Span) -> bool:
+    def could_explain(self, reading: Reading, span: Span, has_a_player: bool = False) -> bool:
+        """A player shares words with the sentence too: "spar seks" on "jeg legger spar fem"."""
         said = reading.text.split()
         near = [word for word, at in self.words if at.start < span.end and span.start < at.end]
-        if not self.is_found:  # it left no trace, so only its very words are suspect
-            return f" {reading.text} " in f" {' '.join(near)} "
-        if span.end > self.span.end + _WORD_TIME_ERROR_S:
-            return False
+        is_its_very_words = f" {reading.text} " in f" {' '.join(near)} "
+        if not self.is_found:  # it left no trace, so nothing else is suspect
+            return is_its_very_words
+        if has_a_player:
+            return is_its_very_words and span.end <= self.span.end
         # A misheard echo keeps some of its words, unless it is one short word.
         is_a_call = any(isinstance(meaning, Call) for meaning in reading.meanings)
         return (len(said) == 1 and not is_a_call) or not set(near).isdisjoint(said)
@@ -84,14 +95,30 @@ class EchoCanceller:
         return [e for e in echoes if e.span.start < span.end and span.start < e.span.end]
 
     def without(self, echoes: Iterable[Echo], span: Span) -> Samples:
-        """The span's sound, less as much of the echoes as a linear filter explains."""
+        """The span's sound, less the echoes."""
+        return self._apart(echoes, span)[0]
+
+    def player_in(self, echoes: Iterable[Echo], span: Span) -> Span | None:
+        """Where somebody else speaks."""
+        left, loudest_echo = self._apart(echoes, span)
+        levels = levels_of(left)
+        least = max(levels.max() - _BELOW_ITS_PEAK_DB, loudest_echo - _BELOW_THE_ECHO_DB)
+        if np.count_nonzero(levels > least) * LEVEL_STEP_S < _SHORTEST_VOICE_S:
+            return None
+        first = np.argmax(levels > levels.max() - _BELOW_ITS_PEAK_DB)
+        return Span(span.start + float(first) * LEVEL_STEP_S, span.end)
+
+    def _apart(self, echoes: Iterable[Echo], span: Span) -> tuple[Samples, float]:
+        """What is left of the span, and the level of what was taken out."""
         start = self._sound.kept_since(span.start - _COMPARED_S)
-        heard = self._sound.during(start, span.end)
+        left = heard = self._sound.during(start, span.end)
         for echo in echoes:
             if echo.is_found:
                 played = _placed(echo.played, echo.span.start - start, len(heard))
-                heard = heard - _filtered_to_match(played, heard) if played.any() else heard
-        return heard[max(0, round((span.start - start) * RATE)) :]
+                left = left - _filtered_to_match(played, left) if played.any() else left
+        own = heard - left
+        left = _masked(left, own) if own.any() else left
+        return left[max(0, round((span.start - start) * RATE)) :], float(levels_of(own).max())
 
     def _echo(self, sentence: _Sentence, span: Span) -> Echo:
         began = sentence.began - self.clock_offset
@@ -131,15 +158,31 @@ def _delay(played: Samples, at_s: float, heard: Samples) -> float | None:
     return (lead - best) / RATE if stands_out else None
 
 
+def _spectra(samples: Samples, size: int, hop: int) -> np.ndarray:
+    frames = np.lib.stride_tricks.sliding_window_view(np.pad(samples, size), size)[::hop]
+    return np.fft.rfft(frames * np.hanning(size + 1)[:-1])
+
+
+def _masked(left: Samples, own: Samples) -> Samples:
+    """Residual echo suppression: each bin is turned down by the share that `own` can explain."""
+    spectra = _spectra(left, _MASK_WINDOW, _MASK_HOP)
+    power, ringing = np.abs(spectra) ** 2, np.abs(_spectra(own, _MASK_WINDOW, _MASK_HOP)) ** 2
+    for frame in range(1, len(ringing)):
+        np.maximum(ringing[frame], _RING_A_FRAME * ringing[frame - 1], out=ringing[frame])
+    loudness = ringing.sum(axis=1)
+    sounding = loudness > loudness.max() / 100
+    leak = np.median(power[sounding] / (ringing[sounding] + 1e-12), axis=0)
+    gain = (1 - _MASK_MARGIN * leak * ringing / (power + 1e-12)).clip(_LEAST_GAIN)
+    frames = np.fft.irfft(spectra * gain).reshape(len(spectra), -1, _MASK_HOP)
+    joined = np.zeros((len(frames) + frames.shape[1], _MASK_HOP))
+    for part in range(frames.shape[1]):
+        joined[part : part + len(frames)] += frames[:, part]
+    overlap = _MASK_WINDOW / _MASK_HOP / 2  # the sum of the windows
+    return (joined.ravel()[_MASK_WINDOW:][: len(left)] / overlap).astype(np.float32)
+
+
 def _filtered_to_match(played: Samples, heard: Samples) -> Samples:
-    window = np.hanning(_WINDOW + 1)[:-1]
-
-    def spectra(samples: Samples) -> np.ndarray:
-        padded = np.pad(samples, _WINDOW)
-        frames = np.lib.stride_tricks.sliding_window_view(padded, _WINDOW)[::_HOP]
-        return np.fft.rfft(frames * window)
-
-    source, target = spectra(played), spectra(heard)
+    source, target = _spectra(played, _WINDOW, _HOP), _spectra(heard, _WINDOW, _HOP)
     floor, trust = np.mean(np.abs(target) ** 2) * 1e-4 + 1e-12, np.ones(source.shape)
     for _ in range(3):  # what is left over is a player's voice, which must not bend the filter
         power = (trust * np.abs(source) ** 2).sum(axis=0)
