@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 from benchmarks.exact_game import ExactGame, any_legal_card
-from benchmarks.robot_table import typed_game
+from benchmarks.robot_table import People, typed_game
 from companion.events.public import Announced, Public, RobotLevel
 from companion.robot.choice import choose, forgets_the_call
 from companion.robot.hand import Hand, shuffled
@@ -129,14 +129,12 @@ def keeps_the_rules(rules: HouseRules, seeds: range) -> list[float]:
     return seconds
 
 
-def typed_games(rules: HouseRules, seeds: range) -> str:
+def typed_games(rules: HouseRules, seeds: range) -> list[People]:
     """The same through the referee, with knocks and "angre"."""
-    games = [
+    return [
         typed_game(seed, LEVELS[seed % 2], rules, PLAYER_COUNTS[seed // 2 % len(PLAYER_COUNTS)])
         for seed in seeds
     ]
-    moves, knocks = sum(len(one.played) for one in games), sum(one.knocks for one in games)
-    return f"{moves} moves and {knocks} knocks, all as in the model"
 
 
 def wilson(wins: int, games: int) -> tuple[float, float]:
@@ -161,7 +159,9 @@ def main() -> None:
     seeds = range(args.first_seed, args.first_seed + args.games)
     if args.part == "typed":
         for name, rules in RULE_SETS.items():
-            print(f"{name}: {typed_games(rules, seeds)}", flush=True)
+            games = typed_games(rules, seeds)
+            moves, knocks = sum(len(g.played) for g in games), sum(g.knocks for g in games)
+            print(f"{name}: {moves} moves and {knocks} knocks, all as in the model", flush=True)
         return
     if args.part == "rules":
         for name, rules in RULE_SETS.items():

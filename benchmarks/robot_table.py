@@ -67,6 +67,17 @@ class People:
                 assert self._read() == first, "its moves came out otherwise after an undo"
         raise AssertionError("the game does not end")
 
+    def has_the_word(self, line: dict[str, Any]) -> bool:
+        """Whether this is the last line that is needed before they can go on."""
+        if line["type"] != "state" or line["phase"] == "setup":
+            return False
+        if self._has_forgotten:
+            return bool(line["hands"][-1] > 1)
+        has_played = any(one["type"] == "played" for one in self.printed)
+        if self.game.turn == self.robot and not self.game.is_over:
+            return has_played and line["turn"] != self.robot
+        return bool(line["hands"][0] == len(self.game.hands[1]))
+
     def _knock(self) -> Iterator[str]:
         yield self.random.choice(self.ways_to_knock)
         rulings = [line for line in self.printed if line.get("kind") == "ruling"]

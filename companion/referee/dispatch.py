@@ -70,6 +70,7 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((Drawing,), Stage.PLAY, stuck.said_after_all),
     (_MOVES, Stage.PLAY, absence.move_on_return),
     (_MOVES, Stage.PLAY, play.move),
+    ((Plain.HANDS_ON,), Stage.PLAY, robot_talk.handed_on),
     ((Plain.CANNOT_LAY, Plain.HANDS_ON), Stage.PLAY, stuck.cannot_lay),
     ((m.Draw,), Stage.PLAY, play.one_more),
     ((m.BareSuit,), Stage.PLAY, play.bare_suit),
@@ -90,7 +91,8 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((m.SetCount, m.IsOut, m.NotOut, m.Won, m.SetTurn), Stage.GAME, robot_talk.knows_better),
     ((Plain.ASK_ROBOT_MOVE, Plain.ASK_ROBOT_COUNT), Stage.GAME | Stage.REST, robot_talk.answer),
     ((m.SetRobot,), Stage.AWAKE | Stage.LAPSED, robot_seat.seat),
-    ((m.Leaves,), Stage.AWAKE, robot_seat.leave),
+    ((m.Leaves,), Stage.PLAY, robot_seat.leave),
+    ((m.Leaves, m.StepsOut), Stage.BETWEEN, robot_seat.leave),
     ((Plain.ALONE, m.Players), Stage.BETWEEN, robot_seat.alone),
     # Putting it right
     ((Plain.UNDO,), Stage.AWAKE, repairs.undo),

@@ -109,7 +109,10 @@ def deal(state: State, dealt: o.Dealt, samples: Sequence[Voice], spoken: Spoken)
         practised=(),
         guests=(),
     )
-    state = state.chat(Line.HAS_ITS_OWN_DECK) if dealt.robot and is_new else state
+    if dealt.robot and is_new:
+        state = state.chat(Line.HAS_ITS_OWN_DECK)
+    elif not (dealt.robot or is_new) and state.chosen.robot is not RobotLevel.NONE:
+        state = state.tell(Line.TABLE_IS_FULL)  # a guest has taken its seat
     return state.tell(r.OpensTheGame(by_rule)) if by_rule else state
 
 

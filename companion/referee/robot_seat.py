@@ -9,7 +9,7 @@ from companion.events.moves import Spoken
 from companion.events.public import RobotLevel
 from companion.events.questions import Question, Topic
 from companion.events.robot_remarks import Line
-from companion.referee import preferences, questions, repairs, setup
+from companion.referee import preferences, questions, repairs, seating, setup
 from companion.referee.state import State
 from companion.rules.game import PLAYER_COUNTS
 
@@ -27,13 +27,13 @@ def seat(state: State, move: m.SetRobot, spoken: Spoken) -> State:
         state = preferences.with_robot(state, level).tick()
         return state.tell(says.Joins(level) if is_as_it_is else Line.JOINS_THE_NEXT)
     state = preferences.with_robot(setup.opened(state), level).tick().tell(says.Joins(level))
-    named = len(setup.plan_of(state).roll) or sum(map(bool, state.chosen.names))
-    return setup.prompt(replace(state, players=state.players or named or 1))
+    state = seating.by_the_names(state)
+    return setup.prompt(replace(state, players=state.players or len(seating.table(state)) or 1))
 
 
-def leave(state: State, move: m.Leaves, spoken: Spoken) -> State | None:
+def leave(state: State, move: m.Leaves | m.StepsOut, spoken: Spoken) -> State | None:
     robot = state.robot_seat if state.setup else state.position.robot
-    return _unseated(state, spoken) if move.player == robot else None
+    return _unseated(state, spoken) if robot and move.player == robot else None
 
 
 def alone(state: State, move: Plain | m.Players, spoken: Spoken) -> State | None:

@@ -11,11 +11,11 @@ from companion.events import remarks as r
 from companion.events import robot_remarks as says
 from companion.events.actions import SayKind
 from companion.events.meanings import Plain
-from companion.events.moves import Spoken
+from companion.events.moves import Drawing, Spoken
 from companion.events.observations import Evidence
 from companion.events.robot_remarks import Line
 from companion.events.state import Phase
-from companion.referee import questions, robot_turn, thresholds
+from companion.referee import play, questions, robot_turn, thresholds
 from companion.referee.state import State
 
 
@@ -50,6 +50,19 @@ def knows_better(state: State, claim: m.AboutAPlayer, _: Spoken) -> State | None
     if isinstance(claim, m.Won) and (position.out or position.waiting):
         return None  # it may be about the order, or about the game before
     return its_count(state)
+
+
+def handed_on(state: State, _: Plain, spoken: Spoken) -> State | None:
+    """ "Din tur", from the person before it."""
+    position = state.position
+    if position.robot != position.follower or position.turn == position.robot:
+        return None
+    if position.drawn or position.effects.owed:
+        return play.move(state, Drawing(position.effects.owed, passes=True), spoken)
+    is_alone = len(position.people) == 1
+    if spoken.at.start < state.history.at.end + thresholds.BREATH_WAIT and not is_alone:
+        return None  # it went with the move before
+    return state.tell(says.WaitsFor(position.turn, is_alone))
 
 
 def review(before: History, state: State) -> State:

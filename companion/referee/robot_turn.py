@@ -47,7 +47,8 @@ def due(state: State) -> float:
 def turn(state: State) -> RobotTurn:
     position, links, seat = state.position, state.history.since(None), state.position.turn
     players, direction = len(position.seats), position.effects.direction
-    rivals = sorted(position.active, key=lambda p: (p - seat) * direction % players)[1:]
+    others = (p for p in position.people if p not in position.turnless)
+    rivals = sorted(others, key=lambda p: (p - seat) * direction % players)
     public = Public(
         state.rules,
         links[0].position.hands[seat - 1],

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from companion.events import remarks as r
 from companion.events.memory import Introduction, Setup
+from companion.events.public import ROBOT_NAME
 from companion.events.questions import Question, Topic
 from companion.events.results import person
 from companion.referee import preferences, questions, thresholds
@@ -78,8 +79,9 @@ def carried_over(state: State, left: Sequence[int]) -> State:
 
 def by_the_names(state: State) -> State:
     """A table whose names have been typed in is not asked how many it is."""
-    named = len(list(takewhile(bool, state.chosen.names)))
-    is_whole = named in PLAYER_COUNTS and not any(state.chosen.names[named:])
+    names = [name for name in state.chosen.names if person(name) != person(ROBOT_NAME)]
+    named = len(list(takewhile(bool, names)))
+    is_whole = named in state.people_counts and not any(names[named:])
     has_begun = state.setup and (state.setup.roll or state.setup.table)
     return replace(state, players=named) if is_whole and not (state.players or has_begun) else state
 

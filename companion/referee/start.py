@@ -41,6 +41,8 @@ def greeted(state: State) -> State:
         state = state.tell(r.Fixed.RESTING) if state.is_resting else state
     else:
         state = state.tell(r.Fixed.READY)
+        if state.setup and state.setup.invited and state.robot_seat:  # there may be nobody to ask
+            state = state.tell(*where_we_are(state))
     return questions.put_again(state)
 
 

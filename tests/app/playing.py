@@ -13,12 +13,12 @@ class Speeches:
 
     def __init__(self, monkeypatch):
         self.said = []
-        self._ends = time.monotonic()
+        self.ends = time.monotonic()
         told = EchoCanceller.speaks
 
         def speaks(echo, began, ended, text, samples):
             self.said.append(text)
-            self._ends = time.monotonic() + ended - began
+            self.ends = time.monotonic() + ended - began
             told(echo, began, ended, text, samples)
 
         monkeypatch.setattr(EchoCanceller, "speaks", speaks)
@@ -26,5 +26,5 @@ class Speeches:
     def until(self, words):
         """Waits, as polite players do, until the device has said this and is done."""
         wait_until(lambda: any(words in text for text in self.said), f"{words!r} to be said")
-        wait_until(lambda: time.monotonic() > self._ends + 0.5, "the device to finish")
+        wait_until(lambda: time.monotonic() > self.ends + 0.5, "the device to finish")
         self.said.clear()

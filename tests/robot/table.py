@@ -46,5 +46,6 @@ class RobotMoves:
 
 
 class RobotTable(RobotMoves, Table):
-    def __init__(self, players=2, level="easy", seed=1, **rules):
-        super().__init__(players, 5, preferences=with_robot(level, seed, **rules))
+    def __init__(self, players=2, level="easy", seed=1, preferences=None, **rules):
+        preferences = preferences or with_robot(level, seed, **rules)
+        super().__init__(players, players and 5, preferences=preferences)
