@@ -44,6 +44,7 @@ _PREFIXES: dict[type, str] = {
     m.BareRank: "rank",
     m.BareNumber: "number",
     m.BarePlayer: "name",
+    m.BareName: "name",
     m.Introduces: "name",
     m.UnusableName: "unusable-name",
     m.Accuses: "accuses",

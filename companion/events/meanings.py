@@ -152,6 +152,13 @@ class BarePlayer:
 
 
 @dataclass(frozen=True)
+class BareName:
+    """A first name on its own, which only a roll call gives a meaning."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Introduces:
     """A player's part of the roll call: "jeg heter Ingrid"."""
 
@@ -311,6 +318,7 @@ Meaning = (
     | BareRank
     | BareNumber
     | BarePlayer
+    | BareName
     | Introduces
     | UnusableName
     | Won
@@ -385,5 +393,6 @@ def answers(meaning: Meaning) -> Asked | None:
         BareSuit: Asked.SUIT,
         BareNumber: Asked.NUMBER,
         BarePlayer: Asked.PLAYER,
+        BareName: Asked.PLAYER,
     }
     return kinds.get(type(meaning))

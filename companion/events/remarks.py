@@ -288,6 +288,7 @@ class FitsOnlyAs(Remark):
     """To a question about a suit alone, or a rank."""
 
     card: Card
+    is_a_no: bool  # to what was hoped for: a change of suit
 
 
 @dataclass(frozen=True)

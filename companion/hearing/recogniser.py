@@ -50,6 +50,7 @@ _VOSK_FINDS_NOTHING = -2.0  # its best margin
 _JUDGED_BY_ITS_END = int(4.5 * RATE)  # of longer speech, unless Vosk finds it to be all moves
 _VOSK_IS_SURE = 4.5  # log odds; with no other reading near, a second opinion would only agree
 _ANOTHER_VOICE = 0.4  # the cosine between two prints
+_A_WORD_S = 0.3  # of voice, for speech to be somebody's reply and not a noise
 _CORRECTABLE = 6  # of the latest utterances
 _EVENING_ENDS_S = 3 * 3600  # after the last announcement
 
@@ -197,7 +198,9 @@ class Recogniser:
         if self.observer:
             self.observer(Span(began, ended), recognition)
         if recognition.is_talk:
-            return Ignored(self._t)
+            voiced = recognition.nbests.voiced if recognition.nbests else None
+            is_a_voice = voiced is not None and voiced.seconds >= _A_WORD_S
+            return Ignored(self._t, was_talk=is_a_voice and not self.echo.during(span))
         self._latest.append(recognition.segment)
         number, voice = recognition.segment.id, self.voice_in(Span(began, ended))
         if posterior.decision is Decision.UNCLEAR:

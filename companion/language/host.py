@@ -36,8 +36,8 @@ def _answer(remark: Remark, names: Sequence[str]) -> str | None:
             return f"Det skjønte jeg ikke. {_EXAMPLES[remark]}"
         case r.Fits(which):
             return f"Ja, du kan legge {card(which)}."
-        case r.FitsOnlyAs(which):
-            return f"Bare hvis det er {card(which)}."
+        case r.FitsOnlyAs(which, is_a_no):
+            return f"{'Nei, bare' if is_a_no else 'Ja,'} hvis det er {card(which)}."
         case r.DoesNotFit(which):
             return f"Nei, ikke {card(which)}."
         case r.WhatFits(lead, eights):

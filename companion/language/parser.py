@@ -1,7 +1,7 @@
 """Words to meanings. An utterance is a game phrase, a move with other words beside it, or talk."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import takewhile
@@ -10,7 +10,7 @@ from companion.events import meanings as m
 from companion.events.inputs import Reading
 from companion.language import talk
 from companion.language.grammar import Grammar, grammar_for
-from companion.language.lexicon import game_words
+from companion.language.lexicon import first_names, game_words
 from companion.language.names import LONGEST_NAME, checked_name, sound_alike, unusable
 from companion.language.paraphrases import plain_wordings
 from companion.language.patterns import wordings
@@ -21,6 +21,7 @@ from companion.language.vocabulary import Words, vocabulary
 MOST_WORDS = 60  # more than anyone says in one breath
 UNKNOWN = "[unk]"  # the recogniser's word for speech that is none of ours
 
+_CLAUSE = re.compile(r"([^,.;:!?…–—]+)(\W*)")
 _WORDS_IN_A_NAME = 3
 _WORDS_IN_A_GREETING = 2
 
@@ -35,7 +36,7 @@ def parse(text: str, names: Sequence[str] = ()) -> Reading | None:
     reading = (
         reading_of(words, grammar)
         or reading_of(fluent, grammar)
-        or _among_other_words(fluent, grammar)
+        or _among_other_words(fluent, grammar, _clauses(text))
     )
     if talk.is_to_the_referee(words):
         reading = replace(reading or Reading("dommer", (m.Plain.ASK_OTHER,)), is_addressed=True)
@@ -86,14 +87,27 @@ def _reading(words: Sequence[str], meanings: tuple[m.Meaning, ...]) -> Reading:
     return Reading(text, meanings, continues=words[0] == "og", is_addressed=is_addressed)
 
 
-def _among_other_words(words: Words, grammar: Grammar) -> Reading | None:
+def _clauses(text: str) -> list[talk.Clause]:
+    parts = (part for part in _CLAUSE.finditer(visible(text)) if words_of(part[1]))
+    return [
+        talk.Clause(talk.without_hesitation(tuple(words_of(part[1]))), "?" in part[2])
+        for part in parts
+    ]
+
+
+def _among_other_words(
+    words: Words, grammar: Grammar, clauses: list[talk.Clause]
+) -> Reading | None:
     """The reading's text is the game's words alone, since table talk is never printed."""
     reading = (
         _paraphrased(words, grammar, early=True)
         or _move_among(words, grammar)
+        or _clause_among(clauses, grammar, _is_a_card)
         or _command_among(words, grammar)
         or _paraphrased(words, grammar, early=False)
+        or _clause_among(clauses, grammar, talk.may_be_a_clause)
         or _handed_on(words)
+        or _names_alone(words, grammar)
         or reading_of(talk.word_among(words), grammar)
     )
     return reading and replace(reading, among_words=True)
@@ -102,6 +116,33 @@ def _among_other_words(words: Words, grammar: Grammar) -> Reading | None:
 def _paraphrased(words: Words, grammar: Grammar, early: bool) -> Reading | None:
     readings = (reading_of(one, grammar) for one in plain_wordings(words, grammar.seats, early))
     return next(filter(None, readings), None)
+
+
+def _clause_among(
+    clauses: list[talk.Clause], grammar: Grammar, is_wanted: Callable[[m.Meaning], bool]
+) -> Reading | None:
+    """Punctuation is never needed, but like a pause it can set a phrase apart from talk."""
+    for at, (words, _) in enumerate(clauses if clauses[1:] else ()):
+        reading = (
+            reading_of(words, grammar)
+            or _paraphrased(words, grammar, early=True)
+            or _move_among(words, grammar)
+            or _paraphrased(words, grammar, early=False)
+        )
+        if (
+            reading
+            and any(map(is_wanted, reading.meanings))
+            and talk.is_apart(reading.meanings, clauses, at)
+        ):
+            later = talk.said_later(
+                reading.meanings, sum((one.words for one in clauses[at + 1 :]), ())
+            )
+            return reading_of((*reading.text.split(), *later), grammar) or reading
+    return None
+
+
+def _is_a_card(meaning: m.Meaning) -> bool:
+    return isinstance(meaning, m.Lay) and meaning.card.suit is not None
 
 
 def _command_among(words: Words, grammar: Grammar) -> Reading | None:
@@ -137,6 +178,17 @@ def _move_among(words: Words, grammar: Grammar) -> Reading | None:
     return None
 
 
+def _names_alone(words: Words, grammar: Grammar) -> Reading | None:
+    """Nor are these listened for, since one of the hundreds fits almost any sound."""
+    known = {name.word: name.spellings[0] for name in first_names()}
+    known |= {said[0]: grammar.names[seat - 1] for seat, said in grammar.seats.items()}
+    said = [word for word in words if (word,) not in vocabulary().talk["between-names"]]
+    is_a_shout = words in vocabulary().talk["shouted-for"]
+    if not said or is_a_shout or not all(word in known for word in said):
+        return None
+    return Reading(" ".join(said), tuple(m.BareName(known[word]) for word in said))
+
+
 def _introduction(words: Words) -> Reading | None:
     after = _after_i_am_called(words)
     name = tuple(takewhile(lambda word: word not in game_words(), after))[:_WORDS_IN_A_NAME]
@@ -169,7 +221,10 @@ def _names_as_typed(reading: Reading, text: str, names: Sequence[str]) -> Readin
     spans = [" ".join(typed[n : n + size]).title() for n in range(len(typed)) for size in sizes]
 
     def respelt(meaning: m.Meaning) -> m.Meaning:
-        if not isinstance(meaning, m.Introduces | m.Joins | m.Sits) or not meaning.name:
+        if (
+            not isinstance(meaning, m.BareName | m.Introduces | m.Joins | m.Sits)
+            or not meaning.name
+        ):
             return meaning
         words = words_of(meaning.name)
         spellings = (s for s in (*names, *spans) if words_of(s) == words)

@@ -83,7 +83,7 @@ def about(topic: RuleTopic, rules: HouseRules, direction: int) -> str:
             return f"{_LAYING} {_EIGHT}"
         case RuleTopic.DRAWING:
             drawn = "Passer kortet du trekker, kan du legge det med en gang."
-            return f"Kan du ikke legge, må du trekke. {said['draw_limit']} {drawn}"
+            return f"Du trekker når du ikke kan eller vil legge. {said['draw_limit']} {drawn}"
         case RuleTopic.STOCK:
             return "Når bunken er tom, stokker dere kortene som er lagt. La det øverste ligge."
         case RuleTopic.DEALING:

@@ -14,7 +14,15 @@ _NUMERALS = (
 ).split()
 _TOKEN = re.compile(r"[0-9]+(?:[-'’]?er(?:e|en)?\b)?|[^\W\d_]+")
 # Nynorsk and the west: "passar", "femmaren", "firarar", "trekka".
-_ENDINGS = (("arar", "ere"), ("aren", "eren"), ("ern", "eren"), ("ar", "er"), ("a", "e"))
+_ENDINGS = (
+    ("arar", "ere"),
+    ("aren", "eren"),
+    ("ern", "eren"),
+    ("ane", "ene"),
+    ("an", "ene"),
+    ("ar", "er"),
+    ("a", "e"),
+)
 _SHORTEST_STEM = 3
 
 

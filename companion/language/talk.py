@@ -7,6 +7,7 @@ import re
 from collections.abc import Container, Sequence
 from functools import cache
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from companion.events import meanings as m
 from companion.language.lexicon import first_names, game_words
@@ -20,8 +21,14 @@ _COMMANDS = (
     *(m.Plain.NEW_GAME, m.Plain.PAUSE, m.Plain.RESUME, m.Plain.SAID_CALL, m.Plain.TEACH),
     *(m.Plain.KNOWS_RULES, m.Plain.UNKNOWN_RULE, m.Plain.OTHER_WAY),
 )
+_MAY_BE_ASKED = (m.Plain.AGAIN, m.Plain.NEW_GAME, m.Plain.PAUSE, m.Plain.UNDO)
 _A_COUNT = re.compile(r"\b(jeg|han|hun) har (to|tre|fire|fem|seks) kort\b")
 _FINITE_VERB = re.compile(r"(?!.*(mor|far|bror)$)(.{3,}r|.{3,}(es|te|et|de))")
+
+
+class Clause(NamedTuple):
+    words: Words
+    asks: bool  # it ends in a question mark
 
 
 def without_hesitation(words: Words) -> Words:
@@ -49,7 +56,8 @@ def is_a_move(
         leads_in = afresh or (not has_subject and _leads_to_a_card(before))
         return leads_in and (not after or _holds(move, "laying") or not _goes_on(after))
     if any(isinstance(meaning, m.Accuses) and meaning.blames for meaning in meanings):
-        return not _ends(before, "binds") and not _begins(before, "asks-or-orders")
+        is_about_more = _begins(after, "prepositions")  # "hun sa ikke noe om det"
+        return not (_ends(before, "binds") or _begins(before, "asks-or-orders") or is_about_more)
     moves = [meaning for meaning in meanings if not m.answers(meaning)]
     if not moves or not all(map(_stands_alone, moves)):
         return False
@@ -74,6 +82,48 @@ def is_a_command(
     while after and _begins(after, "idle") and not _begins(after, "new-sentence"):
         after = after[1:]
     return not is_led_to and (not after or _begins(after, "new-sentence"))
+
+
+def may_be_a_clause(meaning: m.Meaning) -> bool:
+    """Not the call, which has its own way among words."""
+    moves = (
+        m.Plain.PASS,
+        m.Plain.OUT,
+        m.Plain.CANNOT_LAY,
+        m.Plain.UNDO,
+        m.Plain.AGAIN,
+        m.Plain.YES,
+    )
+    kinds = (m.Lay, m.LaySeveral, m.Twist, m.Accuses, m.BareSuit)
+    is_a_move = meaning in moves or isinstance(meaning, kinds) or _stands_alone(meaning)
+    return is_a_move or meaning is m.Plain.VOUCHES or _may_stand_among_words(meaning)
+
+
+def is_apart(meanings: Sequence[m.Meaning], clauses: Sequence[Clause], at: int) -> bool:
+    """Whether the other clauses leave this one to mean what it does alone."""
+    before, after = (
+        sum((one.words for one in part), ()) for part in (clauses[:at], clauses[at + 1 :])
+    )
+    if all(map(m.is_a_question, meanings)):
+        return not _holds(before, "reports")
+    own = clauses[at].words
+    is_at_an_edge = (not before and len(after) <= 2) or (not after and m.Plain.OUT not in meanings)
+    is_a_stray_word = len(own) == 1 and not (is_at_an_edge or _ends(before, "breaks"))
+    if _begins(own, "orders") or is_a_stray_word:
+        return False
+    is_asked = clauses[at].asks and not any(
+        one in _MAY_BE_ASKED or m.answers(one) for one in meanings
+    )
+    has_a_rival = _names_a_card(before + after) or (
+        m.Plain.VOUCHES in meanings and "olsen" in before
+    )
+    if is_asked or has_a_rival or _holds(after, "joking"):
+        return False
+    if _holds(before, "elsewhen") or _holds(before, "reports") or _ends(before, "leads-on"):
+        return False
+    if _begins(before, "asks-or-orders") and not _ends(before, "breaks"):
+        return False
+    return not (_begins(after, "about-it") or _begins(after, "elsewhen"))
 
 
 def is_to_the_referee(words: Words) -> bool:

@@ -12,11 +12,13 @@ from companion.referee.state import State
 from companion.rules.game import next_player
 
 
-def step_out(state: State, move: m.StepsOut, spoken: Spoken) -> State:
+def step_out(state: State, move: m.StepsOut, spoken: Spoken) -> State | None:
     """With nobody left to play against, the game rests."""
     position, player = state.position, move.player or state.belief.sounds_like(spoken.voice)
     if player is None:
         return state.tell(r.Fixed.WHO_STEPS_OUT)
+    if player == position.effects.passed_by:  # it is about the card that has just skipped them
+        return None
     if player not in position.seats:
         return state.tell(r.NoSuchPlayer(len(position.seats)))
     if player not in position.active:

@@ -122,6 +122,7 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((m.Starts,), Stage.BETWEEN, setup.set_starter),
     ((m.SetTurn,), Stage.SETUP, setup.set_starter),
     ((m.Introduces,), Stage.BETWEEN, setup.introduce),
+    ((m.BareName,), Stage.SETUP, setup.answer_name),
     ((m.UnusableName,), Stage.BETWEEN, _tell(r.Fixed.UNUSABLE_NAME)),
     ((m.SetNames,), Stage.ANY, setup.set_names),
     ((m.SetRule,), Stage.AWAKE, preferences.set_rule),

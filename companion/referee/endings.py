@@ -29,7 +29,7 @@ def leave_the_game(state: State, move: Plain, spoken: Spoken) -> State:
 def again(state: State, _: Plain, spoken: Spoken) -> State | None:
     """Until somebody is out, "en gang til" asks to hear something again."""
     if state.in_mid_game and not (state.position.out or _may_be_played_out(state)):
-        return None if state.is_resting else enquiries.repeat(state)
+        return None if state.is_resting or spoken.among_words else enquiries.repeat(state)
     return leave_the_game(state, Plain.NEW_GAME, spoken)
 
 

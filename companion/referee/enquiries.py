@@ -152,4 +152,8 @@ def _verdict(card: Card, lead: Lead, rules: HouseRules) -> list[Remark]:
         return [r.DoesNotFit(card), instead]
     is_any = card.rank is lead.rank or (card.suit is lead.suit and not lead.owed)
     is_any |= card.rank is Rank.EIGHT and eights
-    return [r.Fits(card) if is_any or card == whole else r.FitsOnlyAs(whole)]
+    if is_any or card == whole:
+        return [r.Fits(card)]
+    if card.rank is Rank.EIGHT:
+        return [r.FitsOnlyAs(whole, is_a_no=True), r.Fixed.NO_FIRST_ROUND_TWIST]
+    return [r.FitsOnlyAs(whole, is_a_no=card.rank is None)]

@@ -140,6 +140,14 @@ def answer_number(state: State, move: m.BareNumber, spoken: Spoken) -> State | N
     return set_cards(state, m.CardsEach(move.number), spoken)
 
 
+def answer_name(state: State, move: m.BareName, spoken: Spoken) -> State | None:
+    """Only while names are what it has asked for. They may all be in one voice."""
+    is_asked = wants_a_number(state) and (state.players is None or bool(plan_of(state).roll))
+    if not is_asked:
+        return None
+    return introduce(state, m.Introduces(move.name), replace(spoken, voice=()))
+
+
 def set_starter(state: State, move: m.Starts | m.SetTurn, _: Spoken) -> State:
     after, seat = opened(state), seat_once_opened(state, move.player)
     if move.player in seating.leavers(state):

@@ -57,8 +57,13 @@ def missed_and_taken(path):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "understood"),
-    [(HERE / "colourful-sayings.tsv", 0.7), (SHARED, 0.9)],
-    ids=["held back", "tuned on"],
+    [
+        (HERE / "colourful-sayings.tsv", 0.85),
+        (HERE / "later-colourful-sayings.tsv", 0.75),
+        (HERE / "tuned-colourful-sayings.tsv", 0.9),
+        (SHARED, 0.95),
+    ],
+    ids=["held back", "written later", "tuned on", "shared"],
 )
 def test_a_colourful_wording_does_what_its_plain_form_does(path, understood):
     if not path.exists():

@@ -56,8 +56,15 @@ def any_meanings(random, state):
         *(m.Introduces(random.choice(["", "Åse", "Liv"])), m.Draw(only_after_a_draw=True)),
         *(m.Accuses(random.choice([None, player]), True), m.Holds(number), m.Call("olsen", True)),
         m.SetRule(rule, random.choice([*CHOICES.get(rule, ()), 99])),
-        random.choice(list(P)),
-        random.choice(list(P)),
+        *(m.StepsOut(player or None), m.IsBack(player or None), m.Joins("Liv"), m.BareName("Per")),
+        m.Sits(random.choice(["", "Åse", "Kim"]), player or None, random.choice([None, 1, 2])),
+        *(
+            m.AskMayLay(card),
+            m.AskMayLay(Card(None, card.rank), Card(suit, None)),
+            m.AskWins(player),
+        ),
+        *(m.AskCard(card.rank), m.AskRule(random.choice(list(m.RuleTopic)))),
+        *random.choices(list(P), k=4),
     ]
     common = [m.Draw(), P.PASS, m.Call("olsen"), P.KNOCK, P.OUT, P.YES, P.YES, P.NO, P.NO, P.UNDO]
     roll = random.random()
@@ -79,7 +86,7 @@ def any_event(random, table):
     if random.random() < 0.3:
         likely = Reading("", (m.Lay(random.choice(DECK)),))
         unclear = Unclear(t, began, ended, voice=voice, likely=random.choice([None, likely]))
-        speech = [SpeechBegan(t, began), unclear, Ignored(t)]
+        speech = [SpeechBegan(t, began), unclear, Ignored(t, was_talk=bool(voice))]
         return random.choice([Button(t), Button(t), Clock(t), *speech])
     readings = tuple(
         Reading("", tuple(any_meanings(random, table.state)), doubt=1.5 * place)

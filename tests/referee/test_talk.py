@@ -5,7 +5,9 @@ import pytest
 from companion.events import meanings as m
 from companion.events.actions import SayKind, Signal
 from companion.events.meanings import Asked
+from companion.events.memory import Saved
 from companion.events.remarks import Fixed
+from companion.events.results import Result
 from companion.events.state import Preferences, Talk, TallyRow
 from companion.language.parser import parse
 from companion.language.sentences import common_sentences, sentence
@@ -134,3 +136,23 @@ def test_only_a_table_that_asked_for_a_game_is_asked_again_as_it_plays_on(openin
     table = Table(players=None, cards=None).say(opening)
     ranks = "to tre fire fem seks sju ni".split()
     assert [n for n, rank in enumerate(ranks) if reply(table, f"spar {rank}")] == asks
+
+
+@pytest.mark.parametrize(("answer", "hands"), [(["sju"], (7, 7, 7)), (["to", "sju"], (7, 7))])
+def test_a_table_with_its_names_in_the_settings_is_not_asked_how_many_it_is(answer, hands):
+    table = Table(None, None, preferences=Preferences(names=("Åse", "Per", "Liv")))
+    assert reply(table, "nytt spill") == (
+        "Rekkefølgen er Åse, Per og Liv. Hvor mange kort skal dere ha hver?"
+    )
+    assert table.say(*answer).state.hands == hands
+
+
+def test_earlier_evenings_end_the_guide_and_count_in_the_answers():
+    earlier = tuple(Result(f"g{n}", ("Åse", "Per"), (2,)) for n in range(2))
+    table = Table(saved=Saved(results=earlier), preferences=Preferences(names=("Per", "Åse")))
+    assert reply(table, "spar ni") == ""
+    assert "tredje seier på rad for Per" in reply(table, *WON_BY_ONE[1:])
+    assert reply(table, "hva er stillingen?") == (
+        "Per leder, med én seier. Dette er alle kveldene til sammen. Per har vunnet tre ganger."
+    )
+    assert table.state.wins_by_game == ((0, 1, 2, 3), (0, 0, 0, 0))
