@@ -164,7 +164,9 @@ def count_given(state: State, move: m.Meaning, spoken: Spoken) -> State | None:
             else None
         )
     if count == 1 or (count == 1 + penalty and player in knock.punished and not is_unsettled):
-        return state.tick()  # it is as was ruled, before the cards are drawn or after
+        # It is as was ruled, before the cards are drawn or after.
+        is_counted = count in (1, state.position.hands[player - 1])
+        return (state if is_counted else state.observe(o.CountIs(player, count), spoken)).tick()
     if not 1 < count <= state.position.hands[player - 1] + state.position.drawable:
         return None
     if is_anyone and knock.punished and player not in knock.punished:

@@ -44,9 +44,19 @@ def test_people_introduce_themselves(text, names):
     assert parse(text).meanings == tuple(map(m.Introduces, names))
 
 
-@pytest.mark.parametrize("text", ["jeg er sulten", "jeg heter ikke det", "hun heter Kari", "Kari"])
+@pytest.mark.parametrize("text", ["jeg er sulten", "jeg heter ikke det", "hun heter Kari"])
 def test_other_talk_of_oneself_is_no_introduction(text):
     assert parse(text) is None
+
+
+def test_a_name_alone_is_only_an_answer():
+    assert parse("Kari").is_bare_answer
+
+
+def test_jo_is_kept_as_a_name_and_not_listened_for():
+    assert parse("jeg heter Jo").meanings == (m.Introduces("Jo"),)
+    assert parse("jo", ["Jo", "Ola"]).meanings == (m.Plain.YES,)
+    assert list(grammar_for(("Jo", "Ola")).seats) == [2]
 
 
 def test_a_name_from_the_settings_keeps_its_spelling_and_needs_no_list():
