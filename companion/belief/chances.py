@@ -23,7 +23,8 @@ _OUT_ON_A_SIGN = 0.35  # "ferdig", or the card that was called for
 _OUT_BY_SILENCE = 0.8
 _STILL_OUT = 0.3
 # Its share of the accounts that are over, for a result to be shown, and not asked for.
-_ONE_RESULT, _ONE_RESULT_WITHOUT_VOICES = 0.7, 0.85
+# The seats slip more easily without voices, or where special cards move the turn.
+_ONE_RESULT, _ONE_SLIPPERY_RESULT = 0.7, 0.85
 _SURE_WINNER = 0.8
 _NEW_TOP = 0.8
 
@@ -90,7 +91,8 @@ class Chances:
         """`before` gives the pile as heard, and who has been shown as out. `voiced` are the
         chances to go by for the turn and the places, once the voices are known."""
         left = self._accounts.each[0].left
-        of_turn, agreement = (voiced, _ONE_RESULT) if voiced else (self, _ONE_RESULT_WITHOUT_VOICES)
+        is_firm = voiced and not (rules.draw_two or rules.skip or rules.reverse)
+        of_turn, agreement = voiced or self, _ONE_RESULT if is_firm else _ONE_SLIPPERY_RESULT
         out, over = of_turn._out(before, left, rules, agreement)
         gone = out + left
         sizes = self.sizes[:, 1:].copy()

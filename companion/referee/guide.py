@@ -40,7 +40,8 @@ def eight_due(state: State) -> float:
     position, link = state.position, state.history.last_lay
     if not (link and position.just_laid and position.top.rank is Rank.EIGHT):
         return inf
-    at = state.comment_at if position.wants_suit else link.at.end + thresholds.BREATH_WAIT
+    breath = 0 if link.is_robots else thresholds.BREATH_WAIT
+    at = state.comment_at if position.wants_suit else link.at.end + breath
     return state.when_quiet(at)
 
 

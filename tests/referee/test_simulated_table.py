@@ -20,6 +20,13 @@ def test_a_careless_table_is_followed_and_left_in_peace():
     assert counts["outright wrong"] <= 0.02 * counts["rulings"]
 
 
+def test_a_careless_table_is_followed_through_the_special_cards():
+    counts = play_games(TABLES["special-cards"], SEEDS)
+    assert counts["result right"] >= 0.65 * counts["games"]
+    assert counts["result wrong"] <= 0.12 * counts["games"]
+    assert counts["turn right, heard"] >= 0.8 * counts["moves heard"]
+
+
 def test_a_careful_table_gets_outright_penalties_in_its_first_game():
     counts = play_games(TABLES["careful"], SEEDS[:30])
     assert counts["result right"] >= 0.9 * counts["games"]

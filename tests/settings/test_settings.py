@@ -164,6 +164,16 @@ def test_a_mistake_gets_its_place_and_its_cure(read, text, line, cure):
     assert cure in first
 
 
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [('skip = "toer"', "draw_two is 2 too"), ("reverse = 8", "the eight has its own job")],
+)
+def test_a_rank_with_a_job_gets_no_other(read, rule, reason):
+    with pytest.raises(SettingsError, match=f"line 3: .*{reason}") as refusal:
+        read(f"[rules]\ndraw_two = 2\n{rule}")
+    assert refusal.value.fallback.preferences.rules == HouseRules().with_rule("draw_two", 2)
+
+
 def test_several_mistakes_are_listed_at_once(read):
     with pytest.raises(SettingsError, match=r"line 1: .*\n.*line 3: "):
         read("volum = 1\n[rules]\nends = 'never'")

@@ -111,7 +111,7 @@ def every_screen(device, screen):
     expect(screen.locator("#answers button")).to_have_count(7)
     yield "who won"
     screen.locator("#answers button").first.tap()
-    screen.locator("#order").wait_for()
+    screen.locator("#starter").wait_for()
     device.view.notify(0, PracticeState(PracticeStage.ASKING, CONSENT))
     expect(screen.locator("#practice-yes")).to_be_visible()
     yield "consent"
