@@ -100,6 +100,11 @@ class Chances:
         counts = tuple(0 if p in gone else int(sizes[p - 1].argmax()) + 1 for p in before.seats)
         counts = _within_the_deck(counts, before.people)
         turn, _ = of_turn.likeliest(lambda a: None if a.over or a.turn in gone else a.turn)
+        if turn and turn == before.robot:  # it must not pass by a player who is shown as in
+            as_shown, _ = of_turn.likeliest(
+                lambda a: a.turn if set(a.out) == set(out) and not a.over else None
+            )
+            turn = as_shown or turn
         turn = turn or self.likeliest(lambda a: a.turn)[0] or before.turn
         effects, _ = of_turn.likeliest(lambda a: a.effects if a.turn == turn else None)
         effects = effects or before.effects

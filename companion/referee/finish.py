@@ -118,9 +118,9 @@ def ask_if_counted_out(state: State, before: Belief, spoken: Spoken) -> State:
         return state
     if belief.leaning.in_states(hands.EMPTIED)[player] <= 0.5:
         return state
-    # The robot would play on whatever it saw, so that would show nothing.
-    is_robot_next = belief.position.turn == belief.position.robot
-    if belief.seems_careful or player in before.position.called or is_robot_next:
+    # The robot plays by the belief, so the turns that go by would not put it right.
+    has_robot = belief.position.robot in belief.position.active
+    if belief.seems_careful or player in before.position.called or has_robot:
         return _ask(state, player, at=spoken.at.end + thresholds.BREATH_WAIT)
     return state
 

@@ -262,3 +262,9 @@ def test_each_game_of_an_evening_deals_it_other_cards():
         hands.add(Hand.held(seed, public).cards)
         table.say("nytt spill", "ja")
     assert len(hands) == 3
+
+
+def test_at_its_table_a_count_of_none_is_always_asked_about():
+    table = RobotTable(3).say("spar ni", "spiller en har ni kort", "spiller en har tre kort")
+    table.say("spiller to har ti kort", "spar to, ruter to og hjerter to").wait(2)
+    assert table.said(SayKind.QUESTION) == ["Er spiller én ferdig?"]
