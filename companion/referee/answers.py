@@ -54,6 +54,7 @@ _NO: dict[Topic, _Reply] = {
     Topic.NEW_GAME: _tick,
     Topic.END_GAME: _tick,
     Topic.WHO_WON: _tick,
+    Topic.WHERE_SITS: _tick,
     Topic.PLAY_THE_ROBOT: _tell(Line.DECLINED),
     Topic.WHICH_PLAYER: lambda state, question, _: replace(state, question=question.interrupted),
     Topic.WHICH_CARD: _tell(r.Fixed.SAY_IT_AGAIN),

@@ -161,6 +161,10 @@ def set_names(state: State, move: m.SetNames, _: Spoken) -> State:
     """They are for the next game. The one in hand keeps its own."""
     plan = state.setup and replace(state.setup, roll=(), samples=(), table=())
     state = state.closed() if state.topic is Topic.WHERE_SITS else state
+    still_true = (
+        a for a in state.actions if not (isinstance(a, Say) and isinstance(a.remark, r.Seating))
+    )
+    state = replace(state, actions=tuple(still_true))
     return replace(preferences.with_names(state, move.names), setup=plan).tick()
 
 

@@ -25,12 +25,13 @@ MOST_CHART_POINTS = 240
 
 HEARD, KNOCK = "heard", "knock"
 _ANSWERABLE = (SayKind.QUESTION, SayKind.OBJECTION)
-# These make nothing untrue that the referee has said, and neither do calls.
+# These make nothing untrue that the referee has said, and neither do calls or questions.
 _LEAVE_THE_TABLE_ALONE = (
-    *(m.Plain.KNOCK, m.Plain.REPEAT, m.Plain.HELP, m.Plain.LOUDER, m.Plain.QUIETER),
-    *(m.Plain.ASK_TOP, m.Plain.ASK_SUIT, m.Plain.ASK_TURN),
-    *(m.Plain.ASK_RULES, m.Plain.ASK_TALLY, m.Plain.ASK_CODE, m.Plain.ASK_FIRST),
-    *(m.Plain.ASK_ROBOT_MOVE, m.Plain.ASK_ROBOT_COUNT),
+    m.Plain.KNOCK,
+    m.Plain.REPEAT,
+    m.Plain.HELP,
+    m.Plain.LOUDER,
+    m.Plain.QUIETER,
 )
 
 
@@ -97,6 +98,8 @@ class Snapshot:
             "players": len(state.hands),
             "cards_each": state.cards_each,
             "out": state.out,
+            "left": state.left,
+            "away": state.away,
             "asked": self.asked,
             "owed": state.owed,
             "can_undo": state.can_undo,
@@ -254,9 +257,8 @@ def _is_a_move(meaning: m.Meaning) -> bool:
 
 
 def _leaves_the_table_alone(meaning: m.Meaning) -> bool:
-    return meaning in _LEAVE_THE_TABLE_ALONE or isinstance(
-        meaning, m.Call | m.Accuses | m.SetVolume
-    )
+    is_aside = meaning in _LEAVE_THE_TABLE_ALONE or m.is_a_question(meaning)
+    return is_aside or isinstance(meaning, m.Call | m.Accuses | m.SetVolume)
 
 
 def _position(state: TableState) -> object:
@@ -278,6 +280,7 @@ def _result(state: TableState) -> dict[str, object] | None:
         "olsen": state.olsen,
         "hands_by_move": (*moves[:-1:stride], *moves[-1:]),
         "tally": [asdict(row) for row in state.tally],
+        "wins_by_game": state.wins_by_game,
         "evening": [asdict(row) for row in state.evening],
         "match": [asdict(row) for row in state.match],
     }

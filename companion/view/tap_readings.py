@@ -40,6 +40,8 @@ _ABOUT_A_PLAYER: dict[str, tuple[str, Callable[[int], m.Meaning]]] = {
     "not-out": ("{} er ikke ferdig", m.NotOut),
     "won": ("{} vant", m.Won),
     "leaves": ("{} gir seg", m.Leaves),
+    "steps-out": ("vi hopper over {}", m.StepsOut),
+    "is-back": ("{} er tilbake", m.IsBack),
 }
 # In any other phase the referee would ignore the tap, or take it for something else.
 _PHASES: dict[str, tuple[Phase, ...]] = {
@@ -47,6 +49,7 @@ _PHASES: dict[str, tuple[Phase, ...]] = {
         ("lay", "draw", "drawn", "pass", "suit", "out", "count", "leaves", "other-way"),
         (Phase.PLAYING,),
     ),
+    **dict.fromkeys(("steps-out", "is-back"), (Phase.PLAYING,)),
     **dict.fromkeys(("top", "turn"), (Phase.SETUP, Phase.PLAYING)),
     **dict.fromkeys(("not-out", "won"), (Phase.PLAYING, Phase.OVER)),
     **dict.fromkeys(("undo", "repeat"), (Phase.SETUP, Phase.PLAYING, Phase.OVER)),
@@ -188,7 +191,8 @@ def _new_game(
     seated = {name.casefold() for name in names}
     people = [name for seat, name in enumerate(state.preferences.names, 1) if seat != state.robot]
     empty_seats = people[len(names) :]
-    kept = ("" if name.casefold() in seated else name for name in empty_seats)
+    unseated = (name for name in people[: len(names)] if name and name.casefold() not in seated)
+    kept = (next(unseated, "") if name.casefold() in seated else name for name in empty_seats)
     seats, deal = m.SetNames((*names, *kept)), (m.Players(len(names)), m.CardsEach(cards))
     text = f"nytt spill, {words.number(len(names))} spillere, {words.number(cards)} kort hver"
     # The robot needs a free seat, and one person needs the robot.

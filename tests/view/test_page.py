@@ -248,7 +248,7 @@ def test_a_player_who_was_wrongly_put_out_is_brought_back(device, screen, player
 
 
 def test_say_it_again_speaks_right_after_the_deal(device, screen):
-    device.say(*DEAL)
+    device.say("vi kan reglene", *DEAL)
     before = len(device.sentences)
     screen.tap("Mer", "Si det igjen")
     screen.wait_until(lambda: device.taken[-1] == "gjenta")

@@ -65,7 +65,11 @@ def test_empty_seats_keep_their_names_but_nobody_sits_in_two(device, screen):
     expect(screen.locator(".seat")).to_have_count(3)
     screen.tap("Nytt spill")
     screen.locator("[name=players][value='6']").check()
-    assert [screen.name_field(seat).input_value() for seat in (4, 5, 6)] == ["Per", "", "Nils"]
+    assert [screen.name_field(seat).input_value() for seat in (4, 5, 6)] == [
+        "Per",
+        "Mormor",
+        "Nils",
+    ]
 
 
 def test_the_number_of_cards_stays_as_it_was_agreed(device, screen):
@@ -91,3 +95,41 @@ def test_a_name_that_cannot_be_used_is_refused_and_nothing_typed_is_lost(device,
     expect(screen.locator("#new-game .error")).to_contain_text(name)
     expect(screen.name_field(1)).to_have_value("Ingrid")
     assert device.taken == []
+
+
+def test_one_player_is_removed_and_no_name_is_lost(device, screen):
+    screen.start_game(SIX[:4])
+    screen.tap("Nytt spill", "Ta bort spiller 2", "Start spillet")
+    expect(screen.locator(".seat .name")).to_have_text(["Ingrid", "Mormor", "Per"])
+    device.say("Ola er tilbake")
+    expect(screen.locator(".seat .name")).to_have_text(["Ingrid", "Mormor", "Per", "Ola"])
+    device.wait(5)
+    screen.locator("#answers").get_by_role("button", name="Ingrid").tap()
+    expect(screen.locator(".seat .name")).to_have_text(["Ingrid", "Ola", "Mormor", "Per"])
+
+
+def test_those_who_step_out_or_leave_are_shown_so_and_a_leaver_is_not_offered(device, screen):
+    screen.start_game(["Ingrid", "Jo", "Mormor", "Per"])
+    device.say("spar ni", "spar to")
+    screen.tap("Rett opp", "Hopp over noen en stund", "Jo")
+    expect(screen.locator("#headline")).to_have_text("Mormor sin tur")
+    device.say("Mormor gir seg")
+    expect(screen.locator(".seat")).to_have_text(["Ingrid", "Jo borte", "Mormor ga seg", "Per"])
+    screen.tap("Jo borte", "Jo")
+    assert device.state.away == ()
+    screen.tap("Nytt spill", "Start spillet")
+    expect(screen.locator(".seat")).to_have_text(["Ingrid", "Jo", "Per"])
+
+
+def test_wins_are_shown_over_time_and_a_long_name_leaves_the_tally_on_the_screen(device, screen):
+    long = "Wilhelmmaximilianmummelmannsen"
+    for names in ([long, "Ola"], ["Ola", long], [long, "Ola"]):
+        screen.start_game(names)
+        first_seat_wins(device)
+    expect(screen.locator("#wins .name")).to_have_text([long, "Ola"])
+    expect(screen.locator("#wins svg").first).to_have_attribute(
+        "aria-label", "Har vunnet 2 av 3 spill"
+    )
+    edges = "parts => parts.map((part) => part.getBoundingClientRect().right)"
+    for selector in ("#result td", "#result .chart", "#result .name"):
+        assert max(screen.locator(selector).evaluate_all(edges)) < screen.viewport_size["width"]

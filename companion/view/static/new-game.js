@@ -41,6 +41,15 @@ function swapWithPrevious(player) {
   [previous.value, own.value] = [own.value, previous.value];
 }
 
+// The name is kept behind the others, for when that player is back.
+function remove(player) {
+  const players = chosen("players");
+  if (players === 1) return;
+  for (const seat of range(player + 1, players)) swapWithPrevious(seat);
+  form.elements.namedItem("players").value = players - 1;
+  fitTheRobot({ target: null });
+}
+
 function goToNextName(event, player) {
   if (event.key !== "Enter") return;
   event.preventDefault();
@@ -53,7 +62,8 @@ function nameField(player, value) {
   const id = `name-${player}`;
   const input = html("input", { id, value, keydown, maxlength: LONGEST_NAME, autocomplete: "off", autocapitalize: "words", enterkeyhint: "next" });
   const swap = { type: "button", "aria-label": `Bytt plass på spiller ${player} og ${player - 1}`, click: () => swapWithPrevious(player) };
-  return html("div", {}, html("label", { for: id }, `Spiller ${player}`), input, player > 1 && html("button", swap, "↑"));
+  const away = { type: "button", class: "remove", "aria-label": `Ta bort spiller ${player}`, click: () => remove(player) };
+  return html("div", {}, html("label", { for: id }, `Spiller ${player}`), input, player > 1 && html("button", swap, "↑"), html("button", away, "×"));
 }
 
 function ruleField([name, [label, options]], rules) {
@@ -81,10 +91,20 @@ export function drawNewGame({ phase, top }) {
   byId("unfinished").hidden = !top || phase === "over";
 }
 
+// One who left is not dealt in again, unless that would leave a single player.
+function nextTable({ names, players, robot, left }) {
+  const nameAt = (seat) => names[seat - 1] ?? "";
+  const seats = range(1, players).filter((seat) => seat !== robot);
+  const stayers = seats.filter((seat) => !left.includes(seat));
+  const seated = stayers.length + Boolean(robot) > 1 ? stayers : seats;
+  const gone = seats.filter((seat) => !seated.includes(seat));
+  const inOrder = [...seated.map(nameAt), ...gone.map(nameAt), ...names.slice(players)];
+  return { names: inOrder, people: seated.length || names.findLastIndex(Boolean) + 1 };
+}
+
 export function openNewGame() {
   const state = shown();
-  const names = state.names.filter((_, seat) => seat + 1 !== state.robot);
-  const people = (state.players && state.players - Boolean(state.robot)) || names.findLastIndex(Boolean) + 1;
+  const { names, people } = nextTable(state);
   const hasRobot = state.robot_level !== "none" && people < MOST_PLAYERS;
   drawSegments("players", range(1, MOST_PLAYERS), hasRobot ? people || 1 : Math.max(2, people || 3));
   byId("robot").value = hasRobot ? state.robot_level : "none";

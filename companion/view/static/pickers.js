@@ -33,7 +33,8 @@ export const playerChoices = (state, players, pick) =>
   players.map((player) => choice(() => pick(player), playerName(state, player)));
 
 const everyone = (state) => range(1, state.players);
-const stillIn = (state) => everyone(state).filter((player) => !state.out.includes(player));
+const stillIn = (state) => everyone(state).filter((player) => ![...state.out, ...state.left].includes(player));
+const present = (state) => stillIn(state).filter((player) => !state.away.includes(player));
 // Nobody else can see the robot's hand.
 const peopleStillIn = (state) => stillIn(state).filter((player) => player !== state.robot);
 
@@ -94,6 +95,7 @@ function pickPlayer(title, name, among) {
 export const pickTurn = () => pickPlayer(shown().phase === "setup" ? "Hvem begynner?" : "Hvem sin tur er det?", "turn", stillIn);
 export const pickDrawer = () => pickPlayer("Hvem trekker?", "draw", peopleStillIn);
 export const pickOut = () => pickPlayer("Hvem er ferdig?", "out", peopleStillIn);
+export const pickBack = () => pickPlayer("Hvem er tilbake?", "is-back", ({ away }) => away);
 export const pickNotOut = () => pickPlayer("Hvem er ikke ferdig likevel?", "not-out", ({ out }) => out);
 
 // It shows no count of its own, which would tell on a forgotten call.
@@ -104,13 +106,15 @@ function pickCount() {
 }
 
 export function pickRepair() {
-  const { phase, out } = shown();
+  const { phase, out, away } = shown();
   const inPlay = [
     choice(pickTop, "Kortet som ligger øverst"),
     choice(pickSuit, "Fargen som gjelder"),
     choice(pickTurn, "Hvem sin tur det er"),
     choice(pickCount, "Hvor mange kort noen har"),
     choice(() => pickPlayer("Hvem gir seg?", "leaves", stillIn), "Noen gir seg"),
+    choice(() => pickPlayer("Hvem hopper vi over?", "steps-out", present), "Hopp over noen en stund"),
+    away.length > 0 && choice(pickBack, "Noen er tilbake"),
   ];
   const afterAnOut = [
     choice(pickNotOut, "Noen er ikke ferdig likevel"),

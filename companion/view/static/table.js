@@ -2,7 +2,7 @@
 
 import { cardBack, cardPicture, suitPicture } from "./cards.js";
 import { byId, html, range, redraw, setText } from "./dom.js";
-import { pickForRobot, pickNotOut, pickSuit, pickTop, pickTurn } from "./pickers.js";
+import { pickBack, pickForRobot, pickNotOut, pickSuit, pickTop, pickTurn } from "./pickers.js";
 import { tapAtOnce } from "./taps.js";
 import { capitalised, cardName, playerName } from "./words.js";
 
@@ -27,17 +27,19 @@ function advice({ phase, players }) {
 
 function seat(state, player) {
   const out = state.out.includes(player);
-  const kind = out ? "out" : state.turn_is_sure ? "" : "unsure";
+  const [left, away] = [state.left.includes(player), state.away.includes(player)];
+  const status = out ? "ferdig" : left ? "ga seg" : away && "borte";
+  const kind = status ? "out" : state.turn_is_sure ? "" : "unsure";
   const current = player === state.turn && "true";
-  const click = player === state.robot && state.phase === "playing" ? pickForRobot : out ? pickNotOut : pickTurn;
+  const click = player === state.robot && state.phase === "playing" ? pickForRobot : out ? pickNotOut : away ? pickBack : pickTurn;
   return html(
     "li",
     {},
     html(
       "button",
-      { class: `seat ${kind}`, "aria-current": current, disabled: state.phase === "resting", click },
+      { class: `seat ${kind}`, "aria-current": current, disabled: left || state.phase === "resting", click },
       html("span", { class: "name" }, playerName(state, player)),
-      out && html("span", { class: "done" }, " ferdig"),
+      status && html("span", { class: "done" }, ` ${status}`),
     ),
   );
 }
@@ -46,7 +48,7 @@ function drawSeats(state) {
   const players = range(1, state.players);
   const far = Math.ceil(players.length / 2);
   const rows = { "far-seats": players.slice(0, far), "near-seats": players.slice(far) };
-  const source = [state.phase, state.players, state.names, state.turn, state.turn_is_sure, state.out, state.robot];
+  const source = [state.phase, state.players, state.names, state.turn, state.turn_is_sure, state.out, state.left, state.away, state.robot];
   const letters = (row) => row.map((player) => playerName(state, player)).join("").length;
   byId("felt").classList.toggle("long", Math.max(...Object.values(rows).map(letters)) > LONG_ROW_OF_NAMES);
   for (const [id, row] of Object.entries(rows)) redraw(byId(id), source, () => row.map((player) => seat(state, player)));
