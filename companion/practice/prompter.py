@@ -54,8 +54,11 @@ class Prompter:
         recogniser, parts, asked_at = self._recogniser, list[tuple[Span, Posterior]](), self._now
 
         def observe(span: Span, recognition: Recognition) -> None:
-            if span.start >= asked_at and (span := self._by_a_person(span)).seconds > _SHORTEST_S:
-                parts.append((span, recognition.posterior))
+            # An answer is not kept, so a quick one need not be cleared of the device's voice.
+            is_answer = asked and recognition.posterior.log_odds >= 0
+            spoken = span if is_answer else self._by_a_person(span)
+            if span.start >= asked_at and (is_answer or spoken.seconds > _SHORTEST_S):
+                parts.append((spoken, recognition.posterior))
 
         recogniser.observer, waits_from = observe, None
         recogniser.set_context(Context(asked, names=recogniser.context.names))
