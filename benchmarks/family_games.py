@@ -1,6 +1,6 @@
 """How well `olsen replay` follows whole spoken games, in a calm kitchen and in a loud one.
 
-The games are those of `python -m models.recipe trials`. The command that is measured is the
+The games are those of `python -m benchmarks.sets report`. The command that is measured is the
 installed one, or that in $OLSEN.
 """
 
@@ -91,7 +91,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="list what was not heard rightly")
     args = parser.parse_args()
     if not (paths := sorted(args.games.glob("*.json"))):
-        parser.error(f"{args.games} has no games. `python -m models.recipe trials` makes them.")
+        parser.error(f"{args.games} has no games. `python -m benchmarks.sets report` makes them.")
     kitchens = [args.kitchen] if args.kitchen else list(NOISE_BELOW_DB)
     held: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for kitchen in kitchens:

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.base.samples import Samples
 from companion.base.span import Span
-from companion.events.meanings import START_OF_A_CALL
+from companion.events.meanings import START_OF_A_CALL, Asked, answers
 from companion.hearing.decoding.nbest import NBest, NBests
 from companion.hearing.decoding.vosk import Utterance
 from companion.hearing.frontend.buffer import SoundBuffer
@@ -32,6 +32,7 @@ _LONGEST_HALF_S = 1.6  # of a phrase
 _SHORTEST_WORD_S = 0.22
 _SLOW_WORD_S = 0.85  # so little beside a move may be a part of it, and is not split off as talk
 _LONGEST_CLOSURE_S = 0.35  # with the syllable after it
+_LONGEST_RANK_S = 0.6  # with the pause before it; the context after it comes on top
 _LONGEST_JOINED_S = 4.0
 _LONGEST_TURN_S = 3.0  # that is decoded for a move
 _STEADY_TALK_S = 0.8  # of talk ...
@@ -43,6 +44,7 @@ _STALE_S = 1.5  # a move found later than this would come out of turn
 _CLEAR = 3.5  # no other cut could do better, and what follows is heard by itself
 _AMID_TALK = 1.5  # among the many words of a radio or a story, some are bound to sound like a move
 _OVER_OWN_VOICE = 2.0
+_HALF_A_CARD = -3.0  # a suit alone, which is seldom said
 
 _ALL = Span(-inf, inf)
 
@@ -86,6 +88,13 @@ class Recognition:
         return not best.is_bare_answer and best.meanings != (START_OF_A_CALL,)
 
     @property
+    def is_a_suit(self) -> bool:
+        if self.posterior.log_odds < _HALF_A_CARD:
+            return False
+        best = self.posterior.readings[0]
+        return best.is_bare_answer and answers(best.meanings[0]) is Asked.SUIT
+
+    @property
     def is_complete(self) -> bool:
         return self.is_a_phrase and not self.is_cut_short
 
@@ -108,8 +117,11 @@ def recognition(segment: Segment, posterior: Posterior, nbests: NBests) -> Recog
     if voiced:  # Vosk takes the clatter before a phrase for its start
         begins = segment.offset + voiced.start - _ONSET_S if voiced.seconds else inf
         segment = replace(segment, span=Span(min(span.end, max(span.start, begins)), span.end))
+    # In noise Vosk may take the rank after a suit for no speech at all.
+    lacks_a_rank = Recognition(segment, posterior).is_a_suit
     if posterior.decision is Decision.IGNORE:
         goes_on = bool(voiced and segment.offset + voiced.end > span.end + _PAST_THE_END_S)
+        goes_on |= lacks_a_rank
         is_cut_short = goes_on and bool(segment.streamed) and span.seconds < _LONGEST_HALF_S
         return Recognition(segment, posterior, nbests, is_cut_short and not segment.echoes)
     best, odds = posterior.readings[0], posterior.log_odds
@@ -119,7 +131,7 @@ def recognition(segment: Segment, posterior: Posterior, nbests: NBests) -> Recog
         0 <= odds < segment.least_odds_with_no_card and not cards_in(best)
     ):
         return Recognition(segment, posterior.doubted(), nbests)
-    goes_on = bool(segment.streamed and nbests.ctc and nbests.ctc.goes_on)
+    goes_on = bool(segment.streamed and nbests.ctc and (nbests.ctc.goes_on or lacks_a_rank))
     result = Recognition(segment, posterior, nbests, goes_on and odds < _CLEAR)
     if segment.is_phrase_or_talk and not result.is_complete:
         return Recognition(segment, TALK, nbests)
@@ -168,7 +180,8 @@ class Segmenter:
         if utterance:
             return self._at_pause(utterance)
         if (held := self.held) and held.is_cut_short:
-            longer = Span(held.span.start, held.span.end + _LONGEST_CLOSURE_S)
+            lacking_s = _LONGEST_RANK_S if held.is_a_suit else _LONGEST_CLOSURE_S
+            longer = Span(held.span.start, held.span.end + lacking_s)
             if self._sound.now >= longer.end + CONTEXT_AFTER_S:  # its end must have come
                 again = replace(self._segment(longer), span=held.span)
                 return Endpoint((replace(held, is_cut_short=False),), [(again,)])
