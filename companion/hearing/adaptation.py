@@ -51,6 +51,7 @@ class TaughtLayer:
     examples: dict[str, float]  # how many of each it has had
     weights: Samples
     bias: Samples
+    centre: Samples  # of the background's embeddings
     rehearsal: Sequence[Example]  # to learn again from, together with a correction
 
     def sounds(self, lexicon: Lexicon) -> Callable[[str], Sounds]:
@@ -65,6 +66,18 @@ class TaughtLayer:
         both = np.concatenate([frames.log_probs, taught], axis=1)
         lift = np.log(np.exp(both).sum(axis=1, keepdims=True))
         return both - lift, float(lift.sum())
+
+    def takes(self) -> Iterator[tuple[str, NDArray[np.int8]]]:
+        """Each word of the rehearsal, with the embeddings of where it is said."""
+        units = _units(self.phones)
+        for examples in _batched([example for example in self.rehearsal if example.words]):
+            _, shares = _Batch(examples, self.phones).aligned(self.weights, self.bias)
+            for example in examples:
+                own, shares = np.split(shares, [len(example.frames.log_probs)])
+                peaks = own.argmax(axis=0)
+                for word in example.words:
+                    first, last = (peaks[units[word][end] - len(UNITS)] for end in (0, -1))
+                    yield word, example.frames.embeddings[max(0, first - 1) : max(first, last) + 2]
 
 
 def fit(examples: Sequence[Example], background: Example, lexicon: Lexicon) -> TaughtLayer:
@@ -89,7 +102,9 @@ def fit(examples: Sequence[Example], background: Example, lexicon: Lexicon) -> T
         power += 0.001 * (np.square(gradient).mean(axis=0) - power)
         spread = np.sqrt(power / (1 - 0.999**step)) + 1e-8
         weights -= _STEP_SIZE / (1 - 0.9**step) * mean / spread
-    return TaughtLayer(phones, dict(counts), *_uncentred(weights, centre), rehearsal(examples))
+    by_weight, by_bias = _uncentred(weights, centre)
+    centre *= EMBEDDING_STEPS
+    return TaughtLayer(phones, dict(counts), by_weight, by_bias, centre, rehearsal(examples))
 
 
 class _Batch:
@@ -104,18 +119,29 @@ class _Batch:
         self._spelt = [[u - len(UNITS) for w in e.words for u in units[w]] for e in examples]
 
     def gradient(self, weights: Samples, bias: Samples) -> tuple[Samples, Samples]:
-        inputs = np.concatenate([e.frames.embeddings for e in self._examples], dtype=np.float32)
+        inputs = self._inputs()
+        chances, shares = self.aligned(weights, bias, inputs)
+        errors = (chances - shares) * self._weights
+        return inputs.T @ errors / EMBEDDING_STEPS, errors.sum(axis=0)
+
+    def aligned(
+        self, weights: Samples, bias: Samples, inputs: Samples | None = None
+    ) -> tuple[Samples, Samples]:
+        """Each frame's chance of each taught unit: by its sound, and given the words too."""
+        inputs = self._inputs() if inputs is None else inputs
         log_probs = np.concatenate([e.frames.log_probs for e in self._examples], dtype=np.float32)
         odds = np.exp(_start(log_probs, self._phones) + inputs @ (weights / EMBEDDING_STEPS) + bias)
         total = 1 + odds.sum(axis=1, keepdims=True)
-        errors = odds / total
-        if self._spelt[0]:
-            blank = np.exp(log_probs[:, : PHONES.start]).sum(axis=1, keepdims=True)
-            outside = blank + _OTHER_WORDS * (1 - blank)
-            columns = np.concatenate([odds, blank, outside], axis=1) / total
-            errors -= _occupancy(columns, self._is_frame, self._spelt)[:, :-2]
-        errors *= self._weights
-        return inputs.T @ errors / EMBEDDING_STEPS, errors.sum(axis=0)
+        if not self._spelt[0]:
+            return odds / total, np.zeros_like(odds)
+        blank = np.exp(log_probs[:, : PHONES.start]).sum(axis=1, keepdims=True)
+        outside = blank + _OTHER_WORDS * (1 - blank)
+        columns = np.concatenate([odds, blank, outside], axis=1) / total
+        return columns[:, :-2], _occupancy(columns, self._is_frame, self._spelt)[:, :-2]
+
+    def _inputs(self) -> Samples:
+        """Not kept, since they take four times the room."""
+        return np.concatenate([e.frames.embeddings for e in self._examples], dtype=np.float32)
 
 
 def _occupancy(chances: Samples, is_frame: NDArray[np.bool_], spelt: list[list[int]]) -> Samples:

@@ -11,6 +11,7 @@ from companion.hearing.decoding.ctc import Frames
 from companion.hearing.decoding.nbest import NBest, NBests, Words
 from companion.hearing.decoding.phrases import PhraseList
 from companion.hearing.decoding.search import Search
+from companion.hearing.decoding.templates import Templates
 from companion.hearing.features import Hypotheses
 from companion.hearing.fusion import Context, FusionWeights, Posterior
 from companion.hearing.lexicon import Lexicon
@@ -41,11 +42,17 @@ class Decoder:
         other.layer, other._taught = layer, self._searches_for(layer)
         return other
 
-    def _searches_for(self, layer: TaughtLayer | None) -> tuple[Search, PhraseList] | None:
+    def _searches_for(
+        self, layer: TaughtLayer | None
+    ) -> tuple[Search, PhraseList, Templates] | None:
         if not layer:
             return None
         sounds = layer.sounds(self._lexicon)
-        return Search(self.grammar, sounds, _TAUGHT_WIDTH), PhraseList(_practised(layer), sounds)
+        return (
+            Search(self.grammar, sounds, _TAUGHT_WIDTH),
+            PhraseList(_practised(layer), sounds),
+            Templates(list(layer.takes()), layer.centre),
+        )
 
     def search(
         self, vosk: NBest, frames: Frames, *, roll_call: bool = False, after_talk: bool = False
@@ -59,18 +66,21 @@ class Decoder:
         """With the taught layer's list too, if there is a layer."""
         if not (self.layer and self._taught):
             return nbests
-        (search, phrases), (log_probs, lift) = self._taught, self.layer.apply(frames)
+        (search, phrases, templates), (log_probs, lift) = self._taught, self.layer.apply(frames)
         taught = search.nbest(log_probs, after_talk=after_talk)
         if not after_talk:
             taught = taught.with_margins(phrases.margins(log_probs))
-        return replace(nbests, taught=taught, lift=lift)
+        likenesses = templates.likenesses(frames.embeddings)
+        return replace(nbests, taught=taught, lift=lift, likenesses=likenesses)
 
     def posterior(self, nbests: NBests, context: Context) -> Posterior:
         hypotheses, weights = self._hypotheses, self._weights
         if nbests.ctc:
-            taught = hypotheses.by_taught(nbests, self.layer.examples if self.layer else {})
+            examples = self.layer.examples if self.layer else {}
+            practised, taught = hypotheses.by_taught(nbests, examples)
             wordings = chain(
                 fusion.scored(hypotheses.by_ctc(nbests), weights.ctc, context),
+                fusion.scored(practised, weights.practised, context),
                 fusion.scored(taught, weights.taught, context),
             )
         else:

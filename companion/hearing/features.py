@@ -23,7 +23,8 @@ _NAME_PHONES = 4  # of one that is not known
 _MOST_SOUND_A_PHONE = 5.0
 _FAR = 8.0  # a margin or a lead beyond this says no more
 _NEAR = 3.0
-_WORST_MISFIT = 20.0  # even a true reading is often further than _FAR from the very phones
+_PRACTISED = 3  # examples of a word
+_LIKENESS_SCALE = 10  # to about the spread of a margin
 _MOVES = (m.Lay, m.LaySeveral, m.Twist, m.Draw, m.Call)
 _PLAIN_MOVES = (m.Plain.PASS, m.Plain.OUT, m.Plain.KNOCK)
 
@@ -40,7 +41,6 @@ class Feature(StrEnum):
     # The wording.
     NEW_NAME = auto()  # an introduction by none of the known names
     PHONES = auto()
-    LOOSENESS = auto()
     BEYOND_VOSK = auto()  # it is not in Vosk's graph
     UNUSUAL = auto()  # seldom-said forms, and several moves at once
     SEVERAL = auto()  # cards that are named by their rank alone
@@ -56,7 +56,6 @@ class Feature(StrEnum):
     # The sound. A margin is how much better the wording fits than any other talk.
     VOSK_MARGIN = auto()
     VOSK_BEHIND = auto()  # the best in its list
-    VOSK_MARGIN_OF_CORE = auto()
     VOSK_AS_PART = auto()  # how near a move with other talk beside it comes
     MARGIN = auto()
     MARGIN_BEYOND_VOSK = auto()
@@ -67,7 +66,6 @@ class Feature(StrEnum):
     ENTROPY = auto()  # in blurred sound, some wording is bound to fit
     BEST = auto()
     BEHIND = auto()
-    MISFIT = auto()  # how far it is behind the very units that were heard
     SURPLUS_SOUND = auto()
     AS_PART = auto()
     AS_TALK_ABOUT = auto()  # how near it comes with a known lead-in or sequel beside it
@@ -76,8 +74,8 @@ class Feature(StrEnum):
     UNTAUGHT_PHONES = auto()
     EXAMPLES = auto()  # of the word with fewest
     SHIPPED_MARGIN = auto()
-    SHIPPED_BEHIND = auto()
-    SHIPPED_RIVAL = auto()  # the best wording with no taught word
+    LIKENESS = auto()  # to its takes, of the word that has least
+    LIKENESS_BEHIND = auto()  # of the word that has most, behind any taught word
 
 
 Features = dict[Feature, float]
@@ -116,27 +114,37 @@ class Hypotheses:
     def by_ctc(self, nbests: NBests) -> Iterator[Hypothesis]:
         if ctc := nbests.ctc:
             for words, wording in self._listed(ctc, nbests.vosk):
-                yield Hypothesis(wording.reading, self._features(nbests.vosk, ctc, words, wording))
+                yield Hypothesis(wording.reading, _features(nbests.vosk, ctc, words, wording))
 
-    def by_taught(self, nbests: NBests, examples: Mapping[str, float]) -> Iterator[Hypothesis]:
-        """Only wordings with a taught word. `examples` says how often each was taught."""
+    def by_taught(
+        self, nbests: NBests, examples: Mapping[str, float]
+    ) -> tuple[list[Hypothesis], list[Hypothesis]]:
+        """The wordings that are practised in every word, and the others with a taught word.
+
+        `examples` says how often each word was taught.
+        """
+        practised, others = list[Hypothesis](), list[Hypothesis]()
         vosk, shipped, taught = nbests.vosk, nbests.ctc, nbests.taught
         if not (shipped and taught):
-            return
-        others = (x for words, x in shipped.margins.items() if examples.keys().isdisjoint(words))
-        rival = max(0, _bounded(max(others, default=0)))
+            return practised, others
+        best_likeness = max(nbests.likenesses.values())
         for words, wording in self._listed(taught):
-            if counts := [examples[word] for word in words if word in examples]:
-                untaught = tuple(w for w in words if w not in examples and w != UNKNOWN)
-                features = self._features(vosk, taught, words, wording) | {
-                    Feature.LIFT: min(_FAR, nbests.lift / wording.phones),
-                    Feature.UNTAUGHT_PHONES: min(_FAR, _phones_in(untaught, self._lexicon)),
-                    Feature.EXAMPLES: log(min(*counts, 4)),
-                    Feature.SHIPPED_MARGIN: _bounded(shipped.margin(words)),
-                    Feature.SHIPPED_BEHIND: _bounded(shipped.best - shipped.margin(words)),
-                    Feature.SHIPPED_RIVAL: rival,
-                }
-                yield Hypothesis(wording.reading, features)
+            if not (known := [word for word in words if word in examples]):
+                continue
+            untaught = tuple(w for w in words if w not in examples and w != UNKNOWN)
+            fewest = min(examples[word] for word in known)
+            likenesses = [nbests.likenesses[word] for word in known]
+            features = _features(vosk, taught, words, wording) | {
+                Feature.LIFT: min(_FAR, nbests.lift / wording.phones),
+                Feature.UNTAUGHT_PHONES: min(_FAR, _phones_in(untaught, self._lexicon)),
+                Feature.EXAMPLES: log(min(fewest, _PRACTISED)),
+                Feature.SHIPPED_MARGIN: _bounded(shipped.margin(words)),
+                Feature.LIKENESS: _LIKENESS_SCALE * min(likenesses),
+                Feature.LIKENESS_BEHIND: _LIKENESS_SCALE * (best_likeness - max(likenesses)),
+            }
+            is_practised = len(known) == len(words) and fewest >= _PRACTISED
+            (practised if is_practised else others).append(Hypothesis(wording.reading, features))
+        return practised, others
 
     def _listed(self, nbest: NBest, vosk: NBest | None = None) -> list[tuple[Words, _Wording]]:
         """The best of the list, and Vosk's two best, as far as they mean anything."""
@@ -147,16 +155,10 @@ class Hypotheses:
         )
         return [(words, wording) for words in listed if (wording := self._wording(words))]
 
-    def _features(self, vosk: NBest, ctc: NBest, words: Words, wording: _Wording) -> Features:
-        features = wording.features | _ctc_features(ctc, words, wording)
-        if Feature.BEYOND_VOSK not in features:
-            return features | _vosk_features(vosk, words)
-        same = (
-            margin
-            for other, margin in vosk.margins.items()
-            if (w := self._wording(other)) and w.reading.meanings == wording.reading.meanings
-        )
-        return features | {Feature.VOSK_MARGIN_OF_CORE: _bounded(max(same, default=vosk.floor))}
+
+def _features(vosk: NBest, ctc: NBest, words: Words, wording: _Wording) -> Features:
+    features = wording.features | _ctc_features(ctc, words, wording)
+    return features if Feature.BEYOND_VOSK in features else features | _vosk_features(vosk, words)
 
 
 def _vosk_features(vosk: NBest, words: Words) -> Features:
@@ -182,7 +184,6 @@ def _ctc_features(ctc: NBest, words: Words, wording: _Wording) -> Features:
         Feature.ENTROPY: ctc.entropy,
         Feature.BEST: float(margin == ctc.best),
         Feature.BEHIND: _bounded(ctc.best - margin),
-        Feature.MISFIT: min(_WORST_MISFIT, ctc.ceiling - margin),
         Feature.SURPLUS_SOUND: sound_a_phone,
         Feature.AS_PART: _lead(ctc, UNKNOWN, margin, words),
         Feature.AS_TALK_ABOUT: max(_lead(ctc, rival, margin, ()) for rival in (LEAD_IN, FOLLOW_ON)),
@@ -223,7 +224,7 @@ class _Wordings:
         if reading is None:
             return None
         meanings, phones = reading.meanings, _phones_in(known, self._lexicon)
-        looseness, kind = self._looseness(known), _kind(reading, phones)
+        is_loose, kind = self._looseness(known) > 0, _kind(reading, phones)
         tails = sum(isinstance(meaning, m.Call | m.Twist) for meaning in meanings[1:])
         moves = sum(map(is_move, meanings))
         is_prefaced = moves > 0 and (m.Plain.YES in meanings or usage.addresses_the_referee(known))
@@ -232,8 +233,7 @@ class _Wordings:
             kind: 1,
             Feature.NEW_NAME: kind is Feature.INTRODUCTION and UNKNOWN in words,
             Feature.PHONES: min(phones, _MOST_PHONES),
-            Feature.LOOSENESS: looseness,
-            Feature.BEYOND_VOSK: looseness > 0 or is_named,
+            Feature.BEYOND_VOSK: is_loose or is_named,
             Feature.UNUSUAL: sum(map(_is_unusual, meanings)) + (moves - tails > 1) + is_prefaced,
             Feature.SEVERAL: any(isinstance(each, m.LaySeveral) for each in meanings),
             Feature.USUAL_DRAW: usage.is_usual_draw(words),
@@ -241,7 +241,7 @@ class _Wordings:
             Feature.RANK_FIRST: kind is Feature.CARD and not usage.has_suit_before_rank(known),
             Feature.IDLE_WORDS: self._idle_words(known, meanings),
             Feature.PREFACED: len(meanings) > 1 and meanings[0] in (m.Plain.YES, m.Plain.NO),
-            Feature.LOOSE_CARD: kind is Feature.CARD and looseness > 0,
+            Feature.LOOSE_CARD: kind is Feature.CARD and is_loose,
         }
         if UNKNOWN in words and kind is not Feature.INTRODUCTION:
             if kind is not Feature.CARD:  # too much talk holds a short move

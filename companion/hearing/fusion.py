@@ -31,7 +31,8 @@ class FusionWeights:
 
     vosk: Features
     ctc: Features
-    taught: Features
+    taught: Features  # by the taught layer, but with some word that it knows little or not at all
+    practised: Features
 
 
 @dataclass(frozen=True)

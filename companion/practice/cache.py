@@ -38,6 +38,7 @@ def write(path: Path, key: object, learned: Learned) -> None:
         arrays = {
             "weights": layer.weights,
             "bias": layer.bias,
+            "centre": layer.centre,
             "log_probs": np.concatenate([each.log_probs for each in frames]),
             "embeddings": np.concatenate([each.embeddings for each in frames]),
         }
@@ -64,6 +65,7 @@ def read(path: Path, key: object) -> Learned | None:
                     about["examples"],
                     stored["weights"],
                     stored["bias"],
+                    stored["centre"],
                     list(map(Example, map(tuple, words), frames)),
                 )
             return Learned(layer, about["clips"], Score(*about["score"]))

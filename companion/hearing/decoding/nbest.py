@@ -1,7 +1,7 @@
 """What the decoders share: what talk costs, and the form of a result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import inf
 
 import numpy as np
@@ -58,4 +58,5 @@ class NBests:
     ctc: NBest | None = None
     taught: NBest | None = None
     lift: float = 0.0  # how much better the taught units fit the sound than the shipped ones
+    likenesses: dict[str, float] = field(default_factory=dict)  # to each taught word's takes
     voiced: Span | None = None  # where the second opinion hears a voice, in seconds of the sound

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
@@ -38,6 +39,7 @@ _NORWEGIAN_DRAWS = 2
 _FOREIGN_CLIPS = 400
 _STAND_IN_DRAWS = 60  # each gives a card of every rank
 _CARDS_PRACTISED = (52, 52, 26, 52, 8, 52, 52, 16, 52, 4, 52, 26, 52, 52, 12, 52)  # by household
+_NOISE_BELOW_DB = ((8, 22), (2, 16))  # in play; the network knows this noise, so it must be loud
 _LEAST_SHARE = 0.6  # of the speech; the recogniser would join less to the rest
 
 
@@ -93,14 +95,14 @@ def of_stand_ins(
 def of_households(
     models: ModelFolder, households: Households, norwegian: Sequence[Clip], held_out: Scenes
 ) -> Iterator[Trial]:
-    for draw, cards in enumerate(_CARDS_PRACTISED):
+    for draw, (below_db, cards) in enumerate(product(_NOISE_BELOW_DB, _CARDS_PRACTISED)):
         rng, noises = random.Random(draw), np.random.default_rng(draw)
         household = households.draw(rng)
         recogniser = Recogniser(models, lexicon=household.lexicon)
         _teach(recogniser, _practice(household, cards, held_out, rng, noises))
         for source, speaker, words, text in _play(household, rng):
             wave = household.says(speaker, words, rng, practising=False)
-            scene = held_out.at_a_table(wave, noises.uniform(8, 22), noises)
+            scene = held_out.at_a_table(wave, noises.uniform(*below_db), noises)
             yield from _heard(recogniser, scene, source, text)
         for clip in rng.sample(norwegian, min(len(norwegian), 15)):
             yield from _heard(recogniser, held_out.alone(clip, noises), "talk", "")
