@@ -62,6 +62,7 @@ class Fixed(Remark, Enum):
     HIDES_TURNS = auto()
     LISTENING = auto()
     NO_TELLING = auto()
+    NO_WINS_TONIGHT = auto()
     NO_PLAYERS_YET = auto()
     UNKNOWN_RULE = auto()
     SAY_CARDS_ALOUD = auto()

@@ -47,7 +47,7 @@ def _answer(remark: Remark, names: Sequence[str]) -> str | None:
         case r.WhoLaid(player, cards, twist):
             who = w.player(player, names) if player else "noen"
             laid = w.laid(cards[-1].rank, cards[-1].suit, len(cards))
-            return f"{who} la {laid}, og vred til {twist}." if twist else f"{who} la {laid}."
+            return f"{who} la {laid}, og vridde til {twist}." if twist else f"{who} la {laid}."
         case r.AboutARule(topic, rules, direction):
             return rule_book.about(topic, rules, direction)
         case r.AboutARank(rank, rules):

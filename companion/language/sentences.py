@@ -67,6 +67,7 @@ _FIXED = {
     Fixed.HIDES_TURNS: "Da holder dere orden på turen selv.",
     Fixed.LISTENING: "Ja, jeg hører deg.",
     Fixed.NO_TELLING: "Det sier jeg ikke. Dere må følge med selv.",
+    Fixed.NO_WINS_TONIGHT: "Ingen har vunnet ennå i kveld.",
     Fixed.NO_PLAYERS_YET: "Jeg vet ikke hvem som er med ennå.",
     Fixed.UNKNOWN_RULE: "Den regelen kan jeg ikke.",
     Fixed.SAY_CARDS_ALOUD: "Jeg ser ikke kortene, så si høyt hva dere legger, og når dere trekker.",

@@ -67,8 +67,9 @@ def about_the_score(state: State, question: Plain | m.AskWins, _: Spoken) -> Sta
             return state.tell(r.MatchStands(series.standing(state), wins))
         case Plain.ASK_TALLY if tonight == ever:
             return state.tell(r.Tally(tonight))
-        case Plain.ASK_TALLY if tonight:
-            return state.tell(r.Tally(tonight), r.Wins(winners[:1], in_all=True))
+        case Plain.ASK_TALLY:
+            so_far = r.Tally(tonight) if tonight else r.Fixed.NO_WINS_TONIGHT
+            return state.tell(so_far, r.Wins(winners[:1], in_all=True))
     return state.tell(r.Wins(winners, in_all=tonight != ever))
 
 

@@ -52,6 +52,8 @@ def sits(state: State, move: m.Sits, spoken: Spoken) -> State | None:
         seat and setup.seat_once_opened(state, seat) for seat in (move.after, move.before)
     )
     state = setup.opened(state)
+    if setup.plan_of(state).roll and max(after or 0, before or 0) > len(seating.table(state)):
+        return _among_those_from_before(state, move, spoken)
     if move.name and not seating.seat_of(move.name, seating.table(state)):
         state = _with_guest(state, move.name) or state
     seated = seating.table(state)
@@ -69,6 +71,21 @@ def sits(state: State, move: m.Sits, spoken: Spoken) -> State | None:
 def sits_after(state: State, question: Question, player: int, spoken: Spoken) -> State | None:
     """The answer to "hvem har tur rett før deg?"."""
     return sits(replace(state, question=question), m.Sits("", after=player), spoken)
+
+
+def _among_those_from_before(state: State, move: m.Sits, spoken: Spoken) -> State | None:
+    """Several new names seemed to be a new table, until one sits next to an old one."""
+
+    def name_at(seat: int | None) -> str:
+        return "".join(state.names[: seat or 0][-1:])
+
+    merged = setup.with_the_roll_as_guests(state)
+    after, before = (
+        seating.seat_of(name_at(seat), seating.table(merged)) for seat in (move.after, move.before)
+    )
+    return sits(
+        merged, m.Sits(move.name or name_at(_speaker(state, spoken.voice)), after, before), spoken
+    )
 
 
 def _name(state: State, move: m.Introduces | m.Joins | m.IsBack) -> str:

@@ -1,11 +1,14 @@
 """From "jeg heter Ingrid" to who sits where."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from companion.belief.voices import differ
 from companion.events.memory import Introduction
 from companion.events.results import person
 from companion.rules.game import PLAYER_COUNTS
+
+_ALIKE = 0.6  # Sigrid is as Ingrid by 0.67, and Per as Peder by 0.75
 
 
 def seating(
@@ -25,16 +28,21 @@ def seating(
 
     spelt = {person(name): name for name in typed if name}
     unclaimed = {seat: name for seat, name in enumerate(typed) if name and person(name) not in said}
-    seated = [
-        Introduction(spelt.get(person(one.name)) or unclaimed.pop(seat, one.name), one.voice)
-        for seat, one in enumerate(roll)
-    ]
+    seated = []
+    for seat, one in enumerate(roll):
+        as_typed = unclaimed.get(seat, "") if may_be(one.name, unclaimed.get(seat, "")) else ""
+        seated.append(Introduction(spelt.get(person(one.name)) or as_typed or one.name, one.voice))
     taken = {person(one.name) for one in seated}
     known = [one.name for one in at_the_table] or typed
     silent = [name for name in known if name and person(name) not in taken]
     missing = (players or 0) - len(seated)
     rest = silent if len(silent) == missing or (typed and not at_the_table) else []
     return seated + [Introduction(name) for name in [*rest, *[""] * missing][: max(missing, 0)]]
+
+
+def may_be(heard: str, typed: str) -> bool:
+    """A typed name stands in for one that was not made out, or that is much like it."""
+    return not heard or SequenceMatcher(None, person(heard), person(typed)).ratio() >= _ALIKE
 
 
 def is_repeated(one: Introduction, roll: Sequence[Introduction]) -> bool:

@@ -170,6 +170,7 @@ def set_names(state: State, move: m.SetNames, _: Spoken) -> State:
 
 def introduce(state: State, move: m.Introduces, spoken: Spoken) -> State:
     state, roll = opened(state), plan_of(state).roll
+    state = _with_the_named(state, move.name)
     one, before = Introduction(move.name, spoken.voice), _at_the_table(state)
     if roll_call.is_repeated(one, roll):
         return state.tick()
@@ -227,6 +228,27 @@ def _as_before(state: State, plan: Setup) -> State:
     return replace(state, players=plan.players_before, cards=plan.cards_before)
 
 
+def _with_the_named(state: State, newcomer: str) -> State:
+    """A stranger at a table that was seated by its names is a guest, and begins no roll call."""
+    plan, seated = plan_of(state), seating.table(state)
+    if (
+        plan.roll
+        or plan.stated_players
+        or _at_the_table(state)
+        or not preferences.typed_names(state)
+    ):
+        return state
+    is_known = any(roll_call.may_be(newcomer, one.name) for one in seated)
+    return state if is_known or not seated else seating.settled(state, seated)
+
+
+def with_the_roll_as_guests(state: State) -> State:
+    """It was taken for a new table, but those who sat there before are still there."""
+    before = _at_the_table(state)
+    guests = [one for one in plan_of(state).roll if not seating.seat_of(one.name, before)]
+    return seating.settled(state, [*before, *guests][: max(PLAYER_COUNTS)])
+
+
 def _at_the_table(state: State) -> tuple[Introduction, ...]:
     """Before any roll call."""
     if (table := plan_of(state).table) or not (state.steps and state.evening.goes_on):
@@ -241,8 +263,12 @@ def _seating(state: State, roll: tuple[Introduction, ...]) -> list[Introduction]
 
 def _seated(state: State, roll: tuple[Introduction, ...]) -> State:
     plan, seated = plan_of(state), _seating(state, roll)
+    before = [one.name for one in _at_the_table(state)]
+    are_all_new = not any(seating.seat_of(name, seated) for name in before)
+    behind = filter(None, before if are_all_new else ())  # the roll may be of guests
+    names = (*(one.name for one in seated), *behind)[: max(PLAYER_COUNTS)]
     return replace(
-        preferences.with_seating(state, tuple(one.name for one in seated)),
+        preferences.with_seating(state, names),
         setup=replace(plan, roll=roll, samples=tuple(one.voice for one in seated)),
         players=len(seated) if len(seated) in state.people_counts else plan.players_before,
     )

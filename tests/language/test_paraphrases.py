@@ -16,14 +16,15 @@ FILLED = {
     "number": "fem",
     "name": "ola",
     "not": "",
+    "first_name": "sara",
 }
 
 
 def test_every_plain_wording_is_a_phrase():
     for one in vocabulary().paraphrases:
-        plain = re.sub(r"\{([a-z]+)2?\}", lambda slot: FILLED[slot[1]], one.plain)
+        plain = re.sub(r"\{([a-z_]+)2?\}", lambda slot: FILLED[slot[1]], one.plain)
         plain = plain.replace("spar fem og spar", "spar fem og ruter")
-        assert reading_of(plain.split(), grammar_for(NAMES)), one.plain
+        assert reading_of(plain.split(), grammar_for(NAMES, True)), one.plain
 
 
 def test_no_pattern_waits_for_a_spelling_that_has_already_been_changed():

@@ -156,3 +156,18 @@ def test_earlier_evenings_end_the_guide_and_count_in_the_answers():
         "Per leder, med én seier. Dette er alle kveldene til sammen. Per har vunnet tre ganger."
     )
     assert table.state.wins_by_game == ((0, 1, 2, 3), (0, 0, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("roll", "seated"),
+    [
+        (["Sara"], ("Ingrid", "Ola", "Sara")),
+        (["Sigrid", "Ola"], ("Ingrid", "Ola")),
+        (["Ingrid", "Sara"], ("Ingrid", "Sara")),
+    ],
+    ids=["a guest", "misheard", "in another's seat"],
+)
+def test_nobody_plays_under_a_name_from_the_settings_that_is_not_theirs(roll, seated):
+    table = Table(None, preferences=Preferences(names=("Ingrid", "Ola")))
+    table.say(*(f"jeg heter {name}" for name in roll), "spar ni")
+    assert table.state.preferences.names[: len(table.state.hands)] == seated
