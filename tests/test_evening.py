@@ -38,7 +38,8 @@ def test_the_referee_follows_three_games_without_being_served(capsys):
         ("Ola", "Mormor", "Ingrid"): ["Mormor", "Kari", "Ola", "Ingrid"],
     }
     assert any(state["phase"] == "resting" for state in states)
-    (ruling,) = (line for line in lines if line.get("kind", "info") != "info")
+    ruling, question = (line for line in lines if line.get("kind", "info") != "info")
+    assert question["text"].startswith("Hvor sitter du, Kari?")
     assert (ruling["kind"], ruling["text"].split()[0]) == ("ruling", "Ingrid")
 
 

@@ -16,6 +16,8 @@ def _labels(meaning: m.Meaning) -> list[str]:
             return [f"card:{Card(None, rank)}"] * (count - 1) + [f"card:{Card(top_suit, rank)}"]
         case m.Draw(count):
             return ["draw"] * count
+        case m.Plain.PLAY_AGAIN:
+            return [m.Plain.AGAIN.value]
         case m.Plain():
             return [meaning.value]
         case m.Call():
@@ -72,4 +74,5 @@ _PREFIXES: dict[type, str] = {
 }
 LABEL_KINDS = frozenset(
     {*_PREFIXES.values(), *m.Plain, "draw", "call", "holds", "rule", "robot", "names"}
+    - {m.Plain.PLAY_AGAIN}
 )

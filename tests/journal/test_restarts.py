@@ -67,7 +67,7 @@ def test_undo_after_a_new_game_brings_the_old_one_back_under_its_own_rules(run):
 @pytest.mark.parametrize("then", [(), ("nytt spill",), ("nytt spill", "spar ni", "spar to")])
 def test_an_evening_outlasts_a_restart_but_not_six_hours(run, hours, answer, then):
     run(DEAL[0], *WON_BY_ONE, *then)
-    assert answer in run("hva er stillingen", hours=hours).said()[-1]
+    assert answer in " ".join(run("hva er stillingen", hours=hours).said())
 
 
 def test_who_begins_a_pause_and_an_open_question_come_back(run):
