@@ -7,7 +7,8 @@ from companion.events.actions import RobotRemark
 from companion.events.public import RobotLevel
 from companion.events.robot_remarks import Line
 from companion.language.card_names import card, number
-from companion.rules.moves import Move
+from companion.rules.cards import Card, Rank, Suit
+from companion.rules.moves import DRAW, PASS, Move
 
 _LINES = {
     Line.OFFERS: "Vil du spille mot meg?",
@@ -57,6 +58,15 @@ def robot_sentence(remark: RobotRemark, name_of: Callable[[int], str]) -> str:
             wordings = _WON if has_won else _LOST
             return wordings[variant % len(wordings)]
     raise TypeError(f"no sentence for {remark!r}")
+
+
+def common_remarks() -> list[RobotRemark]:
+    """Those worth synthesising ahead."""
+    lay, eight = Move((Card(Suit.HEARTS, Rank.FIVE),)), Card(Suit.HEARTS, Rank.EIGHT)
+    return [
+        *(r.Moves(lay, "olsen"), r.Moves(Move((eight,), Suit.SPADES), is_last=True)),
+        *(r.Moves(DRAW), r.Moves(DRAW, drawn=1), r.Moves(PASS), Line.MY_TURN),
+    ]
 
 
 def _move(move: Move, drawn: int) -> str:

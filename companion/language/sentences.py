@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from companion.events import remarks as r
 from companion.events.actions import Remark, RobotRemark
+from companion.events.public import ROBOT_NAME
 from companion.events.remarks import Fixed
 from companion.events.state import TallyRow
 from companion.language import host, rule_book
 from companion.language import words as w
 from companion.language.card_names import card, number
-from companion.language.robot_sentences import robot_sentence
+from companion.language.robot_sentences import common_remarks, robot_sentence
 from companion.rules.cards import Card, Rank, Suit
 from companion.rules.game import PLAYER_COUNTS
 from companion.rules.house import HouseRules
@@ -134,6 +135,7 @@ def common_sentences(names: Sequence[str], rules: HouseRules | None = None) -> l
         r.Penalty((r.Named(1), r.Named(2)), cards, call),
         *Fixed,
     ]
+    remarks += common_remarks() if ROBOT_NAME in names else []
     return list(dict.fromkeys(sentence(remark, names) for remark in remarks))
 
 

@@ -23,6 +23,7 @@ class Piece:
     t: float
     long: bool
     alarm: bool = False  # it explains the beeps of a fault
+    is_a_move: bool = False  # the robot's, which the table has no other way to learn
     dropped: bool = False
     tries: int = 0
 
@@ -41,14 +42,14 @@ class Agenda:
         if kind is SayKind.RULING:
             self._drop_earlier(t, lambda _: True)
         elif kind is SayKind.INFO:  # asked twice, it answers once
-            repeated = [] if sentence.played else texts  # but each draw is said
-            self._drop_earlier(t, lambda piece: piece.long or piece.text in repeated)
+            self._drop_earlier(t, lambda piece: piece.long or piece.text in texts)
         else:
             self._drop_earlier(t, lambda piece: piece.kind is not SayKind.RULING)
-        long = kind is SayKind.INFO and not sentence.played and len(sentence.text) > LONG_SENTENCE
+        long = kind is SayKind.INFO and len(sentence.text) > LONG_SENTENCE
         room = MOST_PIECES - len(self.pieces)
         alarm = kind is SayKind.INFO and t == self._alarmed
-        self.pieces += [Piece(text, kind, t, long, alarm) for text in texts[:room]]
+        is_a_move = bool(sentence.played)
+        self.pieces += [Piece(text, kind, t, long, alarm, is_a_move) for text in texts[:room]]
         if kind is not SayKind.INFO:  # the press that reveals a fault brings a ruling too
             self.pieces += [Piece(p.text, p.kind, t, p.long, True) for p in alarms if p.dropped]
 
@@ -76,5 +77,6 @@ class Agenda:
 
     def _drop_earlier(self, t: float, gives_way: Callable[[Piece], bool]) -> None:
         for piece in self.pieces:
-            piece.dropped = piece.t < t and gives_way(piece)
+            is_owed = piece.is_a_move and piece.t > t - STALE_SECONDS
+            piece.dropped = piece.t < t and gives_way(piece) and not is_owed
         self.pieces = deque(piece for piece in self.pieces if not piece.dropped)

@@ -3,6 +3,7 @@ ruter ni, and at the easy level it answers "spar fem" with spar knekt."""
 
 import pytest
 
+from companion.app.practice import _players
 from companion.events.actions import Say, SayKind
 from companion.events.inputs import Heard
 from companion.events.state import Phase, Preferences
@@ -238,6 +239,12 @@ def test_the_names_in_the_settings_are_the_people(names):
     preferences = Preferences(names=names, robot=with_robot().robot)
     table = unseated("nytt spill", "fem kort", "spar ni", preferences=preferences)
     assert table.summary()["names"][: len(table.state.hands)] == ["Ola", "Roboten"]
+
+
+def test_it_is_not_prompted_in_a_practice_round():
+    table = unseated("jeg heter Ola", "roboten er med", "fem kort")
+    assert _players(table.state) == ["Ola"]
+    assert _players(table.say("spar ni", "Ola er ferdig").state) == ["Ola"]
 
 
 def test_in_mid_game_it_joins_the_next_game():

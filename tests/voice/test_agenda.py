@@ -2,6 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.events.actions import SayKind, Signal
+from companion.events.meanings import Draw
 from companion.events.outputs import Sentence
 from companion.voice.agenda import MOST_PIECES, STALE_SECONDS, Agenda
 
@@ -22,6 +23,16 @@ def test_a_ruling_cuts_off_what_is_being_said():
     agenda.add(1, RULING)
     assert sounding.dropped
     assert texts(agenda) == [RULING.text]
+
+
+def test_each_of_the_robots_moves_is_said_whatever_comes_between():
+    agenda, draw = Agenda(), Sentence(SayKind.INFO, "Jeg trekker.", played=(Draw(),))
+    agenda.add(0, draw)
+    agenda.add(1, draw)
+    agenda.signal(2, Signal.KNOCK)
+    agenda.add(3, RULING)
+    assert agenda.next(STALE_SECONDS + 2).text == draw.text
+    assert texts(agenda) == [draw.text, draw.text, RULING.text]
 
 
 def test_sentences_that_belong_together_keep_their_order():
