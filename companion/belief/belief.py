@@ -125,7 +125,7 @@ class Belief:
     @property
     def played_out(self) -> float:
         """The chance that the game is over, given that the table asks for a new one."""
-        ways = self._explainer(o.Stopped())
+        ways = self._explainer(Evidence(o.Stopped()))
         # At a careful table, a last card that might have gone unheard would tell on its holder.
         as_said = self.accounts.weighed(habits.by_care(1, 0))
         now = as_said if self.seems_careful else self._before_a_word(ways)
@@ -258,7 +258,7 @@ class Belief:
         return self if accounts is self.accounts else replace(self, accounts=accounts)
 
     def _explained(self, evidence: Evidence, weighs: bool) -> tuple[Accounts, Explanation] | None:
-        seen, now, ways = evidence.observation, self.accounts, self._explainer(evidence.observation)
+        seen, now, ways = evidence.observation, self.accounts, self._explainer(evidence)
 
         def by(
             accounts: Accounts, explain: Callable[[Account], Iterable[Branch]]
@@ -335,14 +335,15 @@ class Belief:
     def _as_shown(self, seen: o.Observation) -> "Belief":
         return self._showing_only(self.position, self.voices)._with_room(seen)
 
-    def _explainer(self, seen: o.Observation) -> Explainer:
+    def _explainer(self, evidence: Evidence) -> Explainer:
+        seen = evidence.observation
         stock = self.position.stock - (seen.count if isinstance(seen, o.Drew) else 0)
         discards = len(self.position.real_pile) - 1
         if stock < 0:
             stock, discards = max(stock + discards, 0), 0
         drawn = range(self.rules.draw_limit)
         implied = tuple(draws_before_a_pass(n, stock, discards, self.rules) for n in drawn)
-        return Explainer(self.position, self.rules, implied)
+        return Explainer(self.position, self.rules, implied, evidence)
 
     def _before_a_move(self, ways: Explainer, seat: int | None = None) -> Accounts:
         now = self.accounts
@@ -380,7 +381,7 @@ class Belief:
             if belief.position.winner_is_sure:
                 return belief
         stated = (winner, *(p for p in position.out if p != winner and winner in position.out))
-        accounts = self._before_a_word(self._explainer(seen))
+        accounts = self._before_a_word(self._explainer(Evidence(seen)))
         fits = [[a.out[:1] == (winner,) and (1 if a.over else 0.05)] for a in accounts.each]
         agreeing = accounts.weighed(np.array(fits))
         voices = self.voices

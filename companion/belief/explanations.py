@@ -66,10 +66,13 @@ class Taps(Enum):
 
 
 class Explainer:
-    def __init__(self, position: Position, rules: HouseRules, implied: tuple[int, ...]) -> None:
+    def __init__(
+        self, position: Position, rules: HouseRules, implied: tuple[int, ...], of: o.Evidence
+    ) -> None:
         """`implied` are the draws that a pass stands for, by how many were drawn before."""
         self.players, self.drawable = len(position.hands), position.drawable
         self.rules, self.implied = rules, implied
+        self._by_the_next = special_cards.by_the_next_player(of)
         self.shown, self.robot, self.away = position, position.robot, position.away
         self._lays = cache(partial(hands.lay, rules=rules))
 
@@ -77,7 +80,7 @@ class Explainer:
         """Or not yet. A draw-two's cards are drawn whether or not anybody says so."""
         yield Branch(a, ALWAYS)
         if a.effects.owed and not a.over and self.robot not in (a.turn, self._passed(a).turn):
-            yield self._paid(a, special_cards.PAYS_IN_SILENCE)
+            yield self._paid(a, special_cards.PAYS_IN_SILENCE * self._by_the_next)
 
     def unheard_turn(self, a: Account) -> Iterator[Branch]:
         if not a.over:
@@ -201,6 +204,8 @@ class Explainer:
             drawn = a.drawn + seen.count
             is_a_foul = a.drawn <= self.rules.draw_limit < drawn
             odds = beyond if is_a_foul else within
+            if lost.paying and not is_exact:
+                odds = odds * self._by_the_next
             if is_a_foul or seen.fate is Fate.TAKEN_BACK:
                 yield Branch(a, foul, speaker=a.turn, foul=True)
             if seen.passes:

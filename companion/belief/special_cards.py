@@ -5,6 +5,7 @@ from functools import cache
 from companion.belief import habits
 from companion.belief.habits import ALWAYS, Floats, by_care
 from companion.events import observations as o
+from companion.events.observations import Evidence
 from companion.events.position import Effects
 from companion.rules.cards import Card
 from companion.rules.house import HouseRules
@@ -17,6 +18,9 @@ _HAS_THE_RANK = 0.3  # of the draw-two, and so passes it on
 _PAYS_UNSAID = by_care(0.4, habits.SILENT_DRAWS.clip(0.3))
 PAYS_IN_SILENCE = (1 - _HAS_THE_RANK) * _PAYS_UNSAID
 _PAYS_ALOUD: Floats = (1 - _HAS_THE_RANK) * (1 - _PAYS_UNSAID).clip(0.4)
+_SEVERAL_AT_ONCE = 0.02  # "trekker to" from a player who owes nothing
+# With no voice to go by, all of them are said until the table has shown itself careless.
+_TAKEN_AS_SAID = by_care(0.02, 1)
 _ONE_RANK = 0.07  # of the lays
 _OVERLOOKED = by_care(0, 0.01)  # the table plays on as after a plain card
 
@@ -56,6 +60,15 @@ def chance_of_paying(seen: o.Drew, owed: int) -> Floats:
     """In these words: the sum, a card at a time, a bare "pass", or two at a time."""
     words = {2: 0.1, 0: 0.15, 1: 0.4, owed: 0.5}.get(seen.count, 0.003)
     return _PAYS_ALOUD * words
+
+
+def by_the_next_player(heard: Evidence) -> Floats:
+    """The odds that this is the next player's, while the cards of a draw-two are yet to be said."""
+    if not isinstance(seen := heard.observation, o.Drew) or not seen.count:
+        return ALWAYS
+    if seen.count > 1:
+        return _SEVERAL_AT_ONCE * ALWAYS
+    return ALWAYS if heard.voice or heard.by_seat else _TAKEN_AS_SAID
 
 
 def chance_of_tail(seen: o.Drew, effects: Effects) -> float:

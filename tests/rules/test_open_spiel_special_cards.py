@@ -1,12 +1,16 @@
-"""The exact model and the rules, against OpenSpiel with draw two, skip and reverse."""
+"""The exact model, the rules and the referee, against OpenSpiel with draw two, skip and reverse."""
 
 from collections import Counter
 
 import pytest
 
+from companion.events.state import Preferences
+from companion.language.card_names import card as name_of
+from companion.language.card_names import number
 from companion.rules.game import LEFT, Turn, turn_after
 from companion.rules.legality import Lead
 from companion.rules.moves import DRAW, PASS, legal_moves
+from tests.referee.table import Table
 
 pytest.importorskip("pyspiel", reason="open_spiel is not installed")
 from tests.rules.spiel import RULES, SpecialGame
@@ -14,11 +18,11 @@ from tests.rules.spiel import RULES, SpecialGame
 
 def draw_these(game, cards):
     """OpenSpiel shuffles as the last card is drawn, and the model when the next is needed."""
-    for number, card in enumerate(cards):
+    for place, card in enumerate(cards):
         if card not in game.stock:
             game.stock, game.pile = game.pile[:-1] + game.stock, game.pile[-1:]
         game.stock.remove(card)
-        game.stock.insert(len(game.stock) - number, card)
+        game.stock.insert(len(game.stock) - place, card)
     assert game.draw() == len(cards)
     if not game.stock:
         game.stock, game.pile = game.pile[:-1], game.pile[-1:]
@@ -54,3 +58,29 @@ def test_the_model_and_the_rules_follow_it_move_for_move():
                 turn = turn_after(turn, move.cards, spiel.players, game.out, RULES)
         assert game.is_over, seed
     assert min(seen[kind] for kind in ("draw_two", "skip", "reverse", 2, 4)) > 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("says", "call"), [("the sum", ""), ("each card", ", Olsen")])
+def test_the_referee_follows_it_move_for_move(says, call):
+    owed_draws = 0
+    for seed in range(40):
+        spiel = SpecialGame(seed)
+        table = Table(spiel.players, spiel.each, preferences=Preferences(RULES))
+        table.say(name_of(spiel.turned_up))
+        while not spiel.spiel.is_terminal():
+            state, counts = table.state, tuple(map(len, spiel.hands.values()))
+            assert (state.top, state.suit) == spiel.top_and_suit, seed
+            assert (state.turn, state.hands) == (spiel.turn, counts), seed
+            move, _ = spiel.move()
+            owed_draws += move.draws > 1
+            if move.cards:
+                twist = f", vrir til {move.twist}" if move.twist else ""
+                cry = {1: ", ferdig", 2: call}.get(counts[state.turn - 1], "")
+                table.say(name_of(move.cards[0]) + twist + cry)
+            elif move.draws and says == "the sum":
+                table.say(f"trekker {number(move.draws)}")
+            else:
+                table.say(*["trekker"] * move.draws or ["pass"])
+        assert (table.state.out, table.summary()["objections"]) == ((state.turn,), 0), seed
+    assert owed_draws > 40
