@@ -89,7 +89,7 @@ _ROWS: tuple[tuple[tuple[type | Plain, ...], Stage, _Handler], ...] = (
     ((Plain.ASK_FIRST,), Stage.GAME, knock.who_was_first),
     # The robot
     ((m.SetCount, m.IsOut, m.NotOut, m.Won, m.SetTurn), Stage.GAME, robot_talk.knows_better),
-    ((Plain.ASK_ROBOT_MOVE, Plain.ASK_ROBOT_COUNT), Stage.GAME | Stage.REST, robot_talk.answer),
+    ((Plain.ASK_ROBOT_MOVE, Plain.ASK_ROBOT_COUNT), Stage.ANY, robot_talk.answer),
     ((m.SetRobot,), Stage.AWAKE | Stage.LAPSED, robot_seat.seat),
     ((m.Leaves,), Stage.PLAY, robot_seat.leave),
     ((m.Leaves, m.StepsOut), Stage.BETWEEN, robot_seat.leave),

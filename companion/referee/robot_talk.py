@@ -20,6 +20,8 @@ from companion.referee.state import State
 
 
 def answer(state: State, question: Plain, _: Spoken) -> State | None:
+    if state.setup:
+        return state.tell(r.Fixed.NO_GAME) if state.robot_seat else None
     position = state.position
     if position.robot is None:
         return None

@@ -228,6 +228,10 @@ def test_it_is_seated_by_voice(lines, names):
     assert (table.state.phase, table.summary()["names"]) == (Phase.PLAYING, names)
 
 
+def test_before_the_deal_it_has_no_cards_to_tell_of():
+    assert unseated("roboten er med", "hvor mange kort har du").said()[-1] == "Vi spiller ikke nå."
+
+
 def test_six_people_leave_it_no_seat():
     table = unseated("vi er seks", "roboten er med")
     assert table.said()[-1] == "Bordet er fullt, så jeg er bare dommer."
