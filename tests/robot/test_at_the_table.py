@@ -229,7 +229,8 @@ def test_it_is_seated_by_voice(lines, names):
 
 
 def test_before_the_deal_it_has_no_cards_to_tell_of():
-    assert unseated("roboten er med", "hvor mange kort har du").said()[-1] == "Vi spiller ikke nå."
+    table = unseated("roboten er med", "hvor mange kort har du")
+    assert table.said()[-1] == "Det er ikke noe spill i gang."
 
 
 def test_six_people_leave_it_no_seat():
