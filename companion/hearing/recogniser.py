@@ -48,7 +48,8 @@ SHORT_BUDGET_S = 2.7  # a card with its call, or an introduction
 _ALWAYS_WORTH_IT = int(3.0 * RATE)
 _VOSK_FINDS_NOTHING = -2.0  # its best margin
 _JUDGED_BY_ITS_END = int(4.5 * RATE)  # of longer speech, unless Vosk finds it to be all moves
-_VOSK_IS_SURE = 4.5  # log odds; with no other reading near, a second opinion would only agree
+_VOSK_MAY_BE_SURE = 5.0  # its best margin
+_VOSK_IS_SURE = 3.25  # log odds; with no other reading near, a second opinion would only agree
 _ANOTHER_VOICE = 0.4  # the cosine between two prints
 _A_WORD_S = 0.3  # of voice, for speech to be somebody's reply and not a noise
 _CORRECTABLE = 6  # of the latest utterances
@@ -176,17 +177,16 @@ class Recogniser:
         may_be_taught = self._decoder.layer and len(samples) <= _JUDGED_BY_ITS_END
         if finds_nothing and (is_long or not segment.streamed) and not may_be_taught:
             return Recognition(segment)
-        nbests = NBests(vosk)
-        posterior = self._decoder.posterior(nbests, context)
-        if network and is_in_budget and (self._decoder.layer or not _is_sure(posterior)):
+        nbests, decoder = NBests(vosk), self._decoder
+        may_be_sure = vosk.best > _VOSK_MAY_BE_SURE and not decoder.layer
+        is_sure = may_be_sure and _is_sure(decoder.posterior(nbests, context))
+        if network and is_in_budget and not is_sure:
             after_talk = len(samples) > _JUDGED_BY_ITS_END and all(
                 UNKNOWN in w for w in vosk.margins
             )
             frames = network.frames(samples[-_ALWAYS_WORTH_IT:] if after_talk else samples)
-            nbests = self._decoder.search(
-                vosk, frames, roll_call=context.roll_call, after_talk=after_talk
-            )
-            posterior = self._decoder.posterior(nbests, context)
+            nbests = decoder.search(vosk, frames, roll_call=context.roll_call, after_talk=after_talk)
+        posterior = decoder.posterior(nbests, context)
         return segmentation.recognition(segment, posterior, nbests)
 
     def _events(self, recognitions: Iterable[Recognition]) -> list[Speech]:

@@ -1,9 +1,9 @@
 """A nondeterministic automaton over words, and the deterministic graphs that a search walks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ Tags = tuple[Tag, ...]
 PHRASE = ""
 
 _PHRASE_COST = 100.0  # in a parse only: "trekker et kort igjen" is one phrase, not two
+_KEPT_PREFIXES = 24  # a recogniser's wordings of one utterance mostly begin alike
 _MOST_OWED = 6.0  # keeps the number of a lazy graph's states finite
 
 
@@ -32,7 +33,6 @@ _Kernel = tuple[tuple[int, float], ...]  # states, each with the cost that is st
 class Automaton:
     word_arcs: list[list[WordArc]] = field(default_factory=list)
     silent_arcs: list[list[Arc]] = field(default_factory=list)
-    _starts: dict[int, _Paths] = field(default_factory=dict)
 
     def new_state(self) -> int:
         self.word_arcs.append([])
@@ -50,20 +50,27 @@ class Automaton:
 
     def parses(self, words: Iterable[str], start: int, final: int) -> Iterator[Tags | None]:
         """The best parse of the first word, of the first two, and so on while one may follow."""
-        if start not in self._starts:
-            self._starts[start] = self.closure({start: (0.0, ())}, _PHRASE_COST)
-        paths = self._starts[start]
+        said: tuple[str, ...] = ()
         for word in words:
-            moved: _Paths = {}
-            sources = self.sources.get(word, ())
-            for state in [state for state in paths if state in sources]:
-                for table, target in self.word_arcs[state]:
-                    if word in table:
-                        _extend(moved, paths[state], Arc(target, *table[word]), 0.0)
-            if not moved:
+            if not (paths := self._paths(start, said := (*said, word))):
                 return
-            paths = self.closure(moved, _PHRASE_COST)
             yield paths[final][1] if final in paths else None
+
+    @cached_property
+    def _paths(self) -> Callable[[int, tuple[str, ...]], _Paths]:
+        return lru_cache(_KEPT_PREFIXES)(self._follow)
+
+    def _follow(self, start: int, words: tuple[str, ...]) -> _Paths:
+        if not words:
+            return self.closure({start: (0.0, ())}, _PHRASE_COST)
+        paths, word = self._paths(start, words[:-1]), words[-1]
+        moved: _Paths = {}
+        sources = self.sources.get(word, ())
+        for state in [state for state in paths if state in sources]:
+            for table, target in self.word_arcs[state]:
+                if word in table:
+                    _extend(moved, paths[state], Arc(target, *table[word]), 0.0)
+        return self.closure(moved, _PHRASE_COST)
 
     def closure(self, start: _Paths, phrase_cost: float = 0.0) -> _Paths:
         paths, queue = dict(start), list(start)
