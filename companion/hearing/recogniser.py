@@ -21,7 +21,7 @@ from companion.hearing.decoding.nbest import NBests, Words
 from companion.hearing.decoding.vosk import Utterance
 from companion.hearing.frontend.buffer import SoundBuffer
 from companion.hearing.frontend.echo import EchoCanceller
-from companion.hearing.fusion import Context, Decision, Posterior
+from companion.hearing.fusion import Context, Decision
 from companion.hearing.lexicon import Lexicon
 from companion.hearing.models import SPEAKER_NETWORK, ModelFolder
 from companion.hearing.segmentation import (
@@ -48,8 +48,6 @@ SHORT_BUDGET_S = 2.7  # a card with its call, or an introduction
 _ALWAYS_WORTH_IT = int(3.0 * RATE)
 _VOSK_FINDS_NOTHING = -2.0  # its best margin
 _JUDGED_BY_ITS_END = int(4.5 * RATE)  # of longer speech, unless Vosk finds it to be all moves
-_VOSK_MAY_BE_SURE = 5.0  # its best margin
-_VOSK_IS_SURE = 3.25  # log odds; with no other reading near, a second opinion would only agree
 _ANOTHER_VOICE = 0.4  # the cosine between two prints
 _A_WORD_S = 0.3  # of voice, for speech to be somebody's reply and not a noise
 _CORRECTABLE = 6  # of the latest utterances
@@ -178,14 +176,14 @@ class Recogniser:
         if finds_nothing and (is_long or not segment.streamed) and not may_be_taught:
             return Recognition(segment)
         nbests, decoder = NBests(vosk), self._decoder
-        may_be_sure = vosk.best > _VOSK_MAY_BE_SURE and not decoder.layer
-        is_sure = may_be_sure and _is_sure(decoder.posterior(nbests, context))
-        if network and is_in_budget and not is_sure:
+        if network and is_in_budget:
             after_talk = len(samples) > _JUDGED_BY_ITS_END and all(
                 UNKNOWN in w for w in vosk.margins
             )
             frames = network.frames(samples[-_ALWAYS_WORTH_IT:] if after_talk else samples)
-            nbests = decoder.search(vosk, frames, roll_call=context.roll_call, after_talk=after_talk)
+            nbests = decoder.search(
+                vosk, frames, roll_call=context.roll_call, after_talk=after_talk
+            )
         posterior = decoder.posterior(nbests, context)
         return segmentation.recognition(segment, posterior, nbests)
 
@@ -259,12 +257,3 @@ class Recogniser:
         self._diariser.forget()
         self._latest.clear()
         self.builder.forget_corrections()
-
-
-def _is_sure(posterior: Posterior) -> bool:
-    """A bare answer is believed so readily when asked for that its odds say little."""
-    best, *others = posterior.readings or [None]
-    is_alone = all(other and other.doubt > _VOSK_IS_SURE for other in others)
-    return bool(
-        best and posterior.log_odds > _VOSK_IS_SURE and is_alone and not best.is_bare_answer
-    )

@@ -117,6 +117,8 @@ def recognition(segment: Segment, posterior: Posterior, nbests: NBests) -> Recog
     if voiced:  # Vosk takes the clatter before a phrase for its start
         begins = segment.offset + voiced.start - _ONSET_S if voiced.seconds else inf
         segment = replace(segment, span=Span(min(span.end, max(span.start, begins)), span.end))
+        if not segment.span.seconds:  # any voice in its context is the next utterance's
+            return Recognition(segment, TALK, nbests)
     # In noise Vosk may take the rank after a suit for no speech at all.
     lacks_a_rank = Recognition(segment, posterior).is_a_suit
     if posterior.decision is Decision.IGNORE:
@@ -140,11 +142,17 @@ def recognition(segment: Segment, posterior: Posterior, nbests: NBests) -> Recog
 
 def better(best: Cut, other: Cut) -> Cut:
     beside = sum(each.span.seconds for each in other if not each.is_complete)
-    if len(other) > 1 and 0 < beside < _SLOW_WORD_S:
+    if len(other) > 1 and 0 < beside < _SLOW_WORD_S and not _bears_out(other, best):
         return best
     if other[0].segment.is_phrase_or_talk and not any(each.is_complete for each in other):
         return best
     return max(best, other, key=_merit)
+
+
+def _bears_out(parts: Cut, whole: Cut) -> bool:
+    """The whole was nearly a move, and one part is that very move: the rest was a clatter."""
+    nearly = {each.posterior.readings[0].meanings for each in whole if not each.is_talk}
+    return any(x.is_complete and x.posterior.readings[0].meanings in nearly for x in parts)
 
 
 def is_clear(cut: Cut) -> bool:

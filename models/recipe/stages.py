@@ -156,7 +156,8 @@ def _second_network(plan: Plan) -> whisper.PhoneWhisper:
 
 
 def _validation_lines(plan: Plan) -> list[Clip]:
-    return [clip for shard in _synthetic(plan, validation=True) for clip in read_shard(shard)]
+    shards = [*_synthetic(plan, validation=True), corpus.compound_shard(plan.work)]
+    return [clip for shard in shards for clip in read_shard(shard)]
 
 
 def _synthetic(plan: Plan, *, validation: bool) -> list[Path]:

@@ -30,7 +30,13 @@ from models.recipe.data import (
 )
 from models.recipe.data.clips import RATE, Clip, make_clips, read_shard, write_shard
 from models.recipe.data.phonemiser import to_ipa
-from models.recipe.data.script import Line, seldom_said_line, training_line, validation_line
+from models.recipe.data.script import (
+    Line,
+    compound_line,
+    seldom_said_line,
+    training_line,
+    validation_line,
+)
 
 _ESPEAK_VOICES = {"en": "en-us", "pt": "pt-br", "nn": "nb", "no": "nb"}
 # Languages that espeak-ng turns into poor phones. Those that it lacks drop out by themselves.
@@ -108,6 +114,12 @@ def synthetic_shards(work: Path, voice: str, count: int, *, validation: bool) ->
         rng = random.Random(name := f"{'validation-' * validation}{voice}-{number}")
         lines = [line(rng) for _ in range(_LINES_IN_A_SHARD)]
         yield _shard(work, name, partial(speak, work, lines, rng), lines, synthesis)
+
+
+def compound_shard(work: Path) -> Path:
+    rng = random.Random(name := "validation-compound")
+    lines = [compound_line(rng) for _ in range(_LINES_IN_A_SHARD)]
+    return _shard(work, name, partial(_kokoro, work, lines, rng), lines, synthesis)
 
 
 def scenes(work: Path, shards: Sequence[Path], corpora: Sequence[Path]) -> tuple[Scenes, Scenes]:

@@ -33,6 +33,8 @@ _TALK_ABOUT_A_MOVE = "{suit} {rank} | {suit} {rank} | {suit} {rank} | olsen | <m
 _ANY_WORDING = (
     "<move> | <opener> <move> | <move> <tail> | <alone> | <manage> | <question> | <answer>"
 )
+_COMPOUND = """nei {suit} {rank} | nei {suit} {rank} | [å] nei (jeg må trekke | jeg trekker | pass)
+    | {suit} {rank} olsen | {suit} {rank} ett kort igjen | {suit} åtte vrir til {suit}"""
 _WORDINGS_DRAWN = 150_000
 _SHORTEST_WORDINGS = 25
 _LOOSE_SHARE = 0.3
@@ -138,6 +140,11 @@ def validation_line(share: Path, rng: random.Random) -> Line:
         return training_line(share, 0.8, rng)
     wanted = rng.random() < 0.35
     return pronounce(rng.choice([text for text, is_move in _sayings() if is_move == wanted]), rng)
+
+
+def compound_line(rng: random.Random) -> Line:
+    """Corrections, and cards with a call or a suit. The fit sees too few of them by chance."""
+    return pronounce(" ".join(sample_words(patterns.read_pattern(_COMPOUND), rng)), rng)
 
 
 @cache

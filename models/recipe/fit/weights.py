@@ -46,7 +46,7 @@ _CTC: Features = _VOSK | {
 _PULL = 1.0
 
 _ZERO = dict.fromkeys(Feature, 0.0)
-# To hear the trials with. Vosk is never sure, so that the second opinion reads every segment.
+# To hear the trials with.
 ROUGH = FusionWeights(vosk=_ZERO, ctc=_ZERO | _CTC, taught=_ZERO | _CTC, practised=_ZERO | _CTC)
 
 
