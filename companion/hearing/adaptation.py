@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.base.samples import Samples
-from companion.hearing.decoding.ctc import EMBEDDING_STEPS, Frames
+from companion.hearing.decoding.ctc import EMBEDDING_STEPS, FRAME_S, Frames
 from companion.hearing.decoding.nbest import Words
 from companion.hearing.lexicon import WORD_COST, Lexicon, Sounds
 from companion.language.phones import PHONES, UNITS
@@ -27,6 +27,8 @@ _STEP_SIZE = 0.015
 _DECAY = 6.0
 _BACKGROUND_WEIGHT = 0.3
 _OTHER_WORDS = 0.1  # the odds, a frame, of more speech before or after the words
+_CLEARLY_THERE = -0.7  # a unit's log probability
+_SLOW_PHONE_S = 0.15
 _BATCH = 64
 _REHEARSED = 16  # examples of each word that stay in memory
 
@@ -66,6 +68,15 @@ class TaughtLayer:
         both = np.concatenate([frames.log_probs, taught], axis=1)
         lift = np.log(np.exp(both).sum(axis=1, keepdims=True))
         return both - lift, float(lift.sum())
+
+    def onsets(self, log_probs: Samples) -> dict[str, float]:
+        """For each word that is there, seconds into the sound before which it hardly began."""
+        frames, peaks, found = log_probs.argmax(axis=0), log_probs.max(axis=0), {}
+        for word, units in _units(self.phones).items():
+            place = int(peaks[list(units)].argmax())
+            if peaks[units[place]] > _CLEARLY_THERE:
+                found[word] = float(frames[units[place]] * FRAME_S - (place + 1) * _SLOW_PHONE_S)
+        return found
 
     def takes(self) -> Iterator[tuple[str, NDArray[np.int8]]]:
         """Each word of the rehearsal, with the embeddings of where it is said."""

@@ -71,7 +71,8 @@ class Decoder:
         if not after_talk:
             taught = taught.with_margins(phrases.margins(log_probs))
         likenesses = templates.likenesses(frames.embeddings)
-        return replace(nbests, taught=taught, lift=lift, likenesses=likenesses)
+        onsets = {} if after_talk else self.layer.onsets(log_probs)
+        return replace(nbests, taught=taught, lift=lift, likenesses=likenesses, onsets=onsets)
 
     def posterior(self, nbests: NBests, context: Context) -> Posterior:
         hypotheses, weights = self._hypotheses, self._weights

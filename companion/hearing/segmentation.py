@@ -27,6 +27,7 @@ SAME_BREATH_S = 0.7  # a pause of 0.6 s, and room for where Vosk puts the words'
 _SAME_SENTENCE_S = 0.36  # a phrase this soon after equally loud talk is the end of that sentence
 _SHORTEST_S = 0.12
 _ONSET_S = 0.08  # before the second opinion hears a voice
+_STRAY_SOUND_S = 0.3  # less than this before a word may be its own start
 _PAST_THE_END_S = 0.16  # a voice this long after Vosk's last word shows that it missed one
 _LONGEST_HALF_S = 1.6  # of a phrase
 _SHORTEST_WORD_S = 0.22
@@ -127,6 +128,10 @@ def recognition(segment: Segment, posterior: Posterior, nbests: NBests) -> Recog
         is_cut_short = goes_on and bool(segment.streamed) and span.seconds < _LONGEST_HALF_S
         return Recognition(segment, posterior, nbests, is_cut_short and not segment.echoes)
     best, odds = posterior.readings[0], posterior.log_odds
+    # A cry or a bark before the phrase passes for a voice, but not for a taught word.
+    begins = segment.offset + nbests.onsets.get(best.text.partition(" ")[0], -inf)
+    if segment.span.start + _STRAY_SOUND_S < begins < span.end:
+        segment = replace(segment, span=Span(begins, span.end))
     if any(echo.could_explain(best, segment.span, segment.has_a_player) for echo in segment.echoes):
         return Recognition(segment, TALK, nbests)
     if odds < segment.least_odds or (

@@ -16,7 +16,7 @@ from companion.hearing.frontend.mel import log_mel
 from companion.language.phones import NEIGHBOURS, PHONES, SILENCE, UNITS
 
 EMBEDDING_STEPS = 8  # to the embeddings' spread of 1. Kept whole, a round is 3 MB.
-_FRAME_S = 0.04
+FRAME_S = 0.04
 _SILENT = log(0.5)
 _SHORTEST = int(0.9 * RATE)
 # In noise the network is too sure of itself, and drops faint phones: "fire" becomes "ti".
@@ -36,7 +36,7 @@ class Frames:
     def voiced(self) -> Span:
         """From the first frame with a voice in it to the last, in seconds. Empty for a noise."""
         frames = np.flatnonzero(self.log_probs[:, SILENCE] < _SILENT).tolist()
-        return Span(frames[0] * _FRAME_S, (frames[-1] + 1) * _FRAME_S) if frames else Span(0, 0)
+        return Span(frames[0] * FRAME_S, (frames[-1] + 1) * FRAME_S) if frames else Span(0, 0)
 
 
 class CtcNetwork:

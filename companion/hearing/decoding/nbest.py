@@ -59,4 +59,5 @@ class NBests:
     taught: NBest | None = None
     lift: float = 0.0  # how much better the taught units fit the sound than the shipped ones
     likenesses: dict[str, float] = field(default_factory=dict)  # to each taught word's takes
+    onsets: dict[str, float] = field(default_factory=dict)  # of taught words, as `voiced`
     voiced: Span | None = None  # where the second opinion hears a voice, in seconds of the sound

@@ -21,6 +21,7 @@ _COST_IN_HUMAN_TALK = 5.0
 # For the taught layer. Practice must add no false moves, and a household's talk is made to be hard.
 _TAUGHT_COST_IN_SYNTHETIC_TALK = 4.0
 _TAUGHT_COST_IN_HUMAN_TALK = 20.0
+_COST_IN_HOUSEHOLD_TALK = 2.0
 # A game has far more of what is practised than a household's trials.
 _COST_OF_A_PRACTISED_CARD = 3.0
 _COST_OF_A_PRACTISED_MOVE = 10.0
@@ -111,7 +112,9 @@ def _cost(trial: Trial) -> float:
 
 
 def _taught_cost(trial: Trial) -> float:
-    if trial.source not in _HOUSEHOLDS and not trial.meanings:
+    if not trial.meanings and trial.source in _HOUSEHOLDS:
+        return _COST_IN_HOUSEHOLD_TALK
+    if not trial.meanings:
         return _TAUGHT_COST_IN_SYNTHETIC_TALK if trial.is_synthetic else _TAUGHT_COST_IN_HUMAN_TALK
     if trial.source not in _HOUSEHOLDS or not _has_had_a_round(trial):
         return 1
