@@ -202,11 +202,14 @@ class Segmenter:
 
     def settle(self, cut: Cut) -> Iterator[Recognition]:
         """What is now final. A first half is held until it is joined, or its breath is over."""
-        for each in cut:
+        for found in cut:
+            each, held, self.held = found, self.held, None
+            if held and held.is_a_phrase and not each.is_a_phrase:  # the two made no longer phrase
+                rest = Span(max(held.span.end, each.span.start), max(held.span.end, each.span.end))
+                each = replace(each, segment=replace(each.segment, span=rest))
             self._previous = each
             if each.is_talk:
                 self._note_talk(each.span)
-            held, self.held = self.held, None
             if held and held.span.end <= each.span.start:
                 yield held
             if each.is_complete or (each.is_talk and not each.is_cut_short):
