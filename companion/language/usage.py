@@ -10,8 +10,8 @@ _REFEREE = "dommer"
 
 
 def is_usual_draw(words: Words) -> bool:
-    """It is said more than any other phrase."""
-    return words in (("trekker",), (_SPEAKER, "trekker"))
+    """It is said more than any other phrase: "trekker", "jeg må nok trekke"."""
+    return words == ("trekker",) or (_SPEAKER in words and words[-1] in ("trekker", "trekke"))
 
 
 def addresses_the_referee(words: Words) -> bool:

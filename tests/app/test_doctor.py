@@ -29,6 +29,7 @@ def test_it_finishes_with_no_terminal_and_no_devices(room):
         "button": "skipped",
         "model": "ok",
         "hearing": "skipped",
+        "practice": "ok",
         "storage": "ok",
         "faults": "ok",
     }

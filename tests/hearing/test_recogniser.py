@@ -35,7 +35,7 @@ from tests.hearing.sounds import (
 
 pytestmark = pytest.mark.slow
 
-TALK = ["har du spar fem", "hvem la hjerter dame", "du sa ikke olsen", "pass på koppen"]
+TALK = ["har du spar fem", "hvem la hjerter dame", "pass på koppen"]
 OTHER = "im_nicola"
 
 
@@ -59,6 +59,11 @@ def test_no_speech_is_reported_in_the_clatter_after_a_card(recogniser, seed):
 @pytest.mark.parametrize("text", TALK)
 def test_a_phrase_inside_a_sentence_is_ignored(recogniser, text):
     assert events(recogniser, timeline(said(text)), Heard) == []
+
+
+def test_an_accusation_is_a_knock_and_never_a_call(recogniser):
+    heard = meanings(recogniser, timeline(said("du sa ikke olsen")))
+    assert heard == ["knock"] * recogniser.second_opinion
 
 
 def test_talk_is_closed_without_keeping_its_words(recogniser):
