@@ -31,9 +31,12 @@ from benchmarks.sets.kitchen import (
 )
 from companion.audio.recordings import read_whole
 from companion.clips.manifest import NOISE, TALK, Row, read_manifest, write_manifest
+from companion.hearing.segmentation import CONTEXT_AFTER_S, CONTEXT_BEFORE_S
 from companion.language.lexicon import first_names
 from companion.language.parser import parse
+from companion.practice.prompts import round_of
 from companion.rules.cards import Suit
+from companion.rules.house import HouseRules
 from models.recipe.data import human_speech, sources
 from models.recipe.data.clips import RATE, Wave, trim
 from models.recipe.data.norwegian import HALVES, half_of
@@ -66,6 +69,8 @@ def build(work: Path, speech: Path, half: str) -> Path:
         "names": builder.names(),
         "radio": builder.radio(),
         "crosstalk": builder.crosstalk(),
+        "requests": builder.requests(),
+        "round": builder.practice_round(),
     }
     for name, rows in sets.items():
         if not (manifest := builder.folder / f"{name}.tsv").exists():
@@ -127,6 +132,26 @@ class _Builder:
             yield from self._recording(
                 f"{name}/{voice}", self._phrases(voice, texts), rng, [(1.0, 2.5)]
             )
+
+    def requests(self) -> Iterator[Row]:
+        """Calm. Each is said by half of the voices."""
+        rng = self._begin("requests")
+        lines = Path(__file__).with_name("requests.txt").read_text("utf-8").splitlines()[1:]
+        for number, voice in enumerate(KOKORO_TEST_VOICES):
+            said = self._phrases(voice, lines[number % 2 :: 2])
+            yield from self._recording(f"requests/{voice}", said, rng, [(1.0, 2.5)], kitchen="calm")
+
+    def practice_round(self) -> Iterator[Row]:
+        """Four of the voices in the calm kitchen, for `olsen learn`."""
+        rng, voices = self._begin("round"), KOKORO_TEST_VOICES[:4]
+        turns = round_of(voices, HouseRules(), 1)
+        for voice in voices:
+            said = self._phrases(voice, [x.prompt.text.lower() for x in turns if x.player == voice])
+            for row in self._recording(f"round/{voice}", said, rng, [(1.0, 2.5)], kitchen="calm"):
+                assert row.start is not None and row.end is not None
+                yield replace(
+                    row, start=row.start - CONTEXT_BEFORE_S, end=row.end + CONTEXT_AFTER_S
+                )
 
     def wordings(self) -> Iterator[Row]:
         """Held-back sayings, also those that the grammar does not know."""

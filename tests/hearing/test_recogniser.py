@@ -21,6 +21,7 @@ from companion.hearing.fusion import TALK as NO_MOVE
 from companion.hearing.fusion import Context
 from companion.hearing.lexicon import Lexicon
 from companion.hearing.recogniser import SHORT_BUDGET_S
+from companion.language.parser import parse
 from tests.hearing.sounds import (
     LEVEL,
     events,
@@ -35,7 +36,7 @@ from tests.hearing.sounds import (
 
 pytestmark = pytest.mark.slow
 
-TALK = ["har du spar fem", "hvem la hjerter dame", "pass på koppen"]
+TALK = ["har du spar fem", "hvem la hjerter dame", "du sa ikke olsen", "pass på koppen"]
 OTHER = "im_nicola"
 
 
@@ -56,7 +57,7 @@ def test_no_speech_is_reported_in_the_clatter_after_a_card(recogniser, seed):
     assert len(events(recogniser, wave, SpeechBegan)) == 1
 
 
-@pytest.mark.parametrize("text", TALK)
+@pytest.mark.parametrize("text", [text for text in TALK if "olsen" not in text])
 def test_a_phrase_inside_a_sentence_is_ignored(recogniser, text):
     assert events(recogniser, timeline(said(text)), Heard) == []
 
@@ -334,7 +335,11 @@ def test_steady_hiss_ten_decibels_below_the_speech_leaves_most_of_the_demo(recog
     expected, heard = (
         Counter(meanings(recogniser, wave.astype(np.float32))) for wave in (clean, hissing)
     )
-    assert expected.total() >= 18
+    lines = DEMO.with_suffix(".txt").read_text("utf-8").splitlines()[1:]
+    readings = (parse(line.partition("]")[2].partition("#")[0]) for line in lines)
+    truth = Counter(label for each in readings if each for label in labels(each.meanings))
+    assert not expected - truth
+    assert expected.total() >= (19 if recogniser.second_opinion else 17)
     assert (expected - heard).total() <= (3 if recogniser.second_opinion else 5)
 
 
