@@ -75,7 +75,9 @@ def measure(room: Room, game: Sound, options: list[str]) -> tuple[float, float, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=60, help="of the game, for each set-up")
-    samples = read_whole(DEMO)[: parser.parse_args().seconds * RATE].clip(-1, 1)
+    parser.add_argument("--learn", type=Path, help="a manifest to practise on before each set-up")
+    args = parser.parse_args()
+    samples = read_whole(DEMO)[: args.seconds * RATE].clip(-1, 1)
     game = Sound((samples * FULL_SCALE).astype("<i2"), RATE)
     models, least = Settings().models_dir, floor()
     print(f"floor {least:.0f} MB; Piper's voice: {installed_voice(models)}")
@@ -96,6 +98,9 @@ def main() -> None:
                 '[view]\nhost = "127.0.0.1"\n'
             )
             options = ["--config", str(settings), "--state-dir", state, *view]
+            if args.learn:
+                learn = [*OLSEN, "learn", str(args.learn), "--state-dir", state]
+                subprocess.run(learn, check=True, stdout=subprocess.DEVNULL)
             ready, peak, helper, heard = measure(room, game, options)
         print(
             f"{name}: listens in {ready:.1f} s, peak {peak:.0f} MB ({peak / least:.1f} times the "
