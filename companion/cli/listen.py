@@ -3,6 +3,7 @@
 import argparse
 
 from companion.app.assembly import listen
+from companion.base import heap
 from companion.cli import options
 from companion.settings import Settings, SettingsError
 
@@ -14,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, *, only_to_practise: bool = False) -> int:
+    heap.keep_small()
     listen(
         lambda: settings_with_fallback(args),
         players=args.players,

@@ -8,6 +8,7 @@ are, so no other word and no other voice is forgotten.
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from math import exp
 from pathlib import Path
 
 import numpy as np
@@ -196,8 +197,8 @@ def _units(phones: dict[str, tuple[int, ...]]) -> dict[str, tuple[int, ...]]:
 
 
 def _start(log_probs: Samples, phones: dict[str, tuple[int, ...]]) -> Samples:
-    floored: Samples = np.logaddexp(log_probs, np.float32(_LEAST_LOG_PROB))
-    return floored[:, [phone for each in phones.values() for phone in each]]
+    floored: Samples = np.log(np.exp(log_probs) + np.float32(exp(_LEAST_LOG_PROB)))
+    return floored.take([phone for each in phones.values() for phone in each], axis=1)
 
 
 def _uncentred(weights: Samples, centre: Samples) -> tuple[Samples, Samples]:

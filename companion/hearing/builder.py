@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Self
 
+from companion.base import heap
 from companion.base.samples import Samples
 from companion.base.worker import Worker
 from companion.hearing import adaptation
@@ -103,6 +104,7 @@ class Builder:
             vosk = VoskDecoder(self.models.path / VOSK, graph, self.lexicon)
         self.newest = vosk, Decoder(grammar, self.lexicon, self.models.weights, layer)
         self._graph, self._built = graph, wanted
+        heap.give_back()
 
     def _graph_for(self, grammar: Grammar) -> WordGraph | None:
         """None where the folder's own will do. The second opinion hears the names by itself."""

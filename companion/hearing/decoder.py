@@ -10,30 +10,35 @@ from companion.hearing.adaptation import TaughtLayer
 from companion.hearing.decoding.ctc import Frames
 from companion.hearing.decoding.nbest import NBest, NBests, Words
 from companion.hearing.decoding.phrases import PhraseList
-from companion.hearing.decoding.search import Search
+from companion.hearing.decoding.search import WIDTH, Search
 from companion.hearing.decoding.templates import Templates
 from companion.hearing.features import Hypotheses
 from companion.hearing.fusion import Context, FusionWeights, Posterior
 from companion.hearing.lexicon import Lexicon
 from companion.language.grammar import Grammar
-from companion.language.parser import parse, with_names_alike
+from companion.language.parser import reading_of, with_names_alike
 from companion.language.usage import card_words
 from companion.rules.cards import DECK
 
-_TAUGHT_WIDTH = 24  # of the beam; the taught units are sharper than the shipped ones
+_TAUGHT_SHARE = 0.375  # of the beam's width; the taught units are sharper than the shipped ones
 
 
 class Decoder:
     """It searches the second opinion's frames, and fuses the n-best lists."""
 
     def __init__(
-        self, grammar: Grammar, lexicon: Lexicon, weights: FusionWeights, layer: TaughtLayer | None
+        self,
+        grammar: Grammar,
+        lexicon: Lexicon,
+        weights: FusionWeights,
+        layer: TaughtLayer | None,
+        width: int = WIDTH,
     ) -> None:
         self.grammar = grammar
         self.layer = layer
-        self._lexicon, self._weights = lexicon, weights
+        self._lexicon, self._weights, self._width = lexicon, weights, width
         self._hypotheses = Hypotheses(grammar, lexicon)
-        self._search = Search(grammar, lexicon.sounds)
+        self._search = Search(grammar, lexicon.sounds, width)
         self._taught = self._searches_for(layer)
 
     def with_layer(self, layer: TaughtLayer | None) -> "Decoder":
@@ -49,8 +54,8 @@ class Decoder:
             return None
         sounds = layer.sounds(self._lexicon)
         return (
-            Search(self.grammar, sounds, _TAUGHT_WIDTH),
-            PhraseList(_practised(layer), sounds),
+            Search(self.grammar, sounds, round(self._width * _TAUGHT_SHARE)),
+            PhraseList(_practised(layer, self.grammar), sounds),
             Templates(list(layer.takes()), layer.centre),
         )
 
@@ -93,10 +98,10 @@ class Decoder:
         return replace(posterior, readings=(*with_names_alike(best, self.grammar), *others))
 
 
-def _practised(layer: TaughtLayer) -> list[Words]:
+def _practised(layer: TaughtLayer, grammar: Grammar) -> list[Words]:
     """Each phrase and word that it was taught, and the cards with them, also with a call."""
     said = {example.words for example in layer.rehearsal if example.words}
-    readings = ((words, parse(" ".join(words))) for words in said)
+    readings = ((words, reading_of(words, grammar)) for words in said)
     calls = [w for w, r in readings if r and all(isinstance(x, Call) for x in r.meanings)]
     cards = [w for w in map(card_words, DECK) if not layer.phones.keys().isdisjoint(w)]
     called = (card + call for card in cards for call in calls)

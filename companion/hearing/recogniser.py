@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from companion.base import heap
 from companion.base.samples import RATE, Samples
 from companion.base.span import Span
 from companion.events.inputs import Heard, Ignored, Speech, SpeechBegan, Unclear, Voice
@@ -84,6 +85,7 @@ class Recogniser:
         self._unfed = np.zeros(0, np.float32)
         self._clock_offset = 0.0
         self._last_heard_end = self._last_voice_t = -inf
+        heap.give_back()
 
     def __enter__(self) -> Self:
         self.builder.__enter__()

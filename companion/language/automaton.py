@@ -1,9 +1,9 @@
 """A nondeterministic automaton over words, and the deterministic graphs that a search walks."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from math import inf
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ Tags = tuple[Tag, ...]
 PHRASE = ""
 
 _PHRASE_COST = 100.0  # in a parse only: "trekker et kort igjen" is one phrase, not two
-_KEPT_PREFIXES = 24  # a recogniser's wordings of one utterance mostly begin alike
+_KEPT_PREFIXES = 40  # a recogniser's wordings of one utterance mostly begin alike
 _MOST_OWED = 6.0  # keeps the number of a lazy graph's states finite
 
 
@@ -33,6 +33,7 @@ _Kernel = tuple[tuple[int, float], ...]  # states, each with the cost that is st
 class Automaton:
     word_arcs: list[list[WordArc]] = field(default_factory=list)
     silent_arcs: list[list[Arc]] = field(default_factory=list)
+    _prefixes: dict[tuple[int, tuple[str, ...]], _Paths] = field(default_factory=dict)
 
     def new_state(self) -> int:
         self.word_arcs.append([])
@@ -40,13 +41,14 @@ class Automaton:
         return len(self.word_arcs) - 1
 
     @cached_property
-    def sources(self) -> dict[str, set[int]]:
-        """The states that each word leads out of."""
-        sources: dict[str, set[int]] = defaultdict(set)
+    def sources(self) -> dict[str, frozenset[int]]:
+        """The states that each word leads out of. The words of a slot share one set."""
+        sources: dict[str, list[int]] = defaultdict(list)
         for state, arcs in enumerate(self.word_arcs):
             for word in {word for table, _ in arcs for word in table}:
-                sources[word].add(state)
-        return sources
+                sources[word].append(state)
+        shared = cache(frozenset[int])
+        return {word: shared(tuple(states)) for word, states in sources.items()}
 
     def parses(self, words: Iterable[str], start: int, final: int) -> Iterator[Tags | None]:
         """The best parse of the first word, of the first two, and so on while one may follow."""
@@ -56,9 +58,12 @@ class Automaton:
                 return
             yield paths[final][1] if final in paths else None
 
-    @cached_property
-    def _paths(self) -> Callable[[int, tuple[str, ...]], _Paths]:
-        return lru_cache(_KEPT_PREFIXES)(self._follow)
+    def _paths(self, start: int, words: tuple[str, ...]) -> _Paths:
+        if (paths := self._prefixes.get((start, words))) is None:
+            if len(self._prefixes) > _KEPT_PREFIXES:
+                self._prefixes = {}
+            paths = self._prefixes[start, words] = self._follow(start, words)
+        return paths
 
     def _follow(self, start: int, words: tuple[str, ...]) -> _Paths:
         if not words:

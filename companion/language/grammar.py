@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from weakref import WeakValueDictionary
 
 from companion.events.public import ROBOT_NAME
 from companion.language import patterns
@@ -26,6 +27,9 @@ LOOSE_COST = 1.5
 FIRST_NAME_COST = 2.0  # there are hundreds, so one of them fits almost any sound
 _TAKEN_NAME_COST = 3.0  # "jeg heter Olsen" is a rarer thing to say than "jeg heter Åse"
 
+# An automaton takes 5 MB and is never changed, so equal grammars share one.
+_IN_USE: "WeakValueDictionary[object, _Builder]" = WeakValueDictionary()
+
 
 class Grammar:
     def __init__(self, names: Sequence[str] = (), roll_call: bool = False) -> None:
@@ -37,7 +41,10 @@ class Grammar:
             for seat, name in enumerate(names, 1)
             if name == ROBOT_NAME or is_listened_for(name)
         }
-        self._whole = _Builder(self.seats, roll_call, loose=True)
+        key = (*self.seats.items(), roll_call)
+        self._whole = _IN_USE.get(key) or _IN_USE.setdefault(
+            key, _Builder(self.seats, roll_call, loose=True)
+        )
 
     def parses(self, words: Iterable[str], moves_only: bool = False) -> Iterator[Tags | None]:
         """The best parse of the first word, of the first two, and so on while one may follow."""

@@ -10,7 +10,7 @@ from companion.events.meanings import answers
 from companion.hearing import adaptation
 from companion.hearing.adaptation import Example, TaughtLayer
 from companion.hearing.decoder import Decoder
-from companion.hearing.decoding.ctc import CtcNetwork
+from companion.hearing.decoding.ctc import CtcNetwork, Frames
 from companion.hearing.decoding.nbest import NBest, Words
 from companion.hearing.fusion import Context, Posterior, cards_in
 from companion.hearing.lexicon import Lexicon
@@ -18,6 +18,8 @@ from companion.hearing.models import BACKGROUND, ModelFolder
 from companion.language.grammar import Grammar
 
 _FOLDS = 4
+_THINNED = 4  # a fold's layer gets every fourth frame of the background, which halves its time
+_BEAM_WIDTH = 32  # a clip is one plain phrase
 _LEAST_SHARE = 0.25  # of a sitting that must be heard right afterwards, or it is nonsense
 _PLAINLY = 3.0  # log odds against talk
 _NO_VOSK = NBest({}, 0.0)  # it neither helps nor hinders
@@ -67,7 +69,7 @@ class Learner:
     def __init__(self, models: ModelFolder, lexicon: Lexicon, network: CtcNetwork) -> None:
         self._lexicon, self._network = lexicon, network
         self._background = adaptation.read_background(models.path / BACKGROUND)
-        self._decoder = Decoder(Grammar(), lexicon, models.weights, None)
+        self._decoder = Decoder(Grammar(roll_call=True), lexicon, models.weights, None, _BEAM_WIDTH)
 
     def learn(
         self,
@@ -83,7 +85,7 @@ class Learner:
         formerly = self._decoder.with_layer(earlier)
         for fold in _folds(list(spoken)):
             rest = [example for label, example in examples.items() if label not in fold]
-            now = self._decoder.with_layer(self._fit(adaptation.rehearsal(rest)))
+            now = self._decoder.with_layer(self._fit(adaptation.rehearsal(rest), _THINNED))
             for label in fold:
                 frames, reading = examples[label].frames, spoken[label]
                 context = Context(asked=answers(reading.meanings[0]))
@@ -105,10 +107,12 @@ class Learner:
         score = Score(len(before & counted), len(after & counted), len(counted))
         return Lesson(layer, score, others, useless)
 
-    def _fit(self, examples: Sequence[Example]) -> TaughtLayer | None:
+    def _fit(self, examples: Sequence[Example], every: int = 1) -> TaughtLayer | None:
         if not any(example.words for example in examples):
             return None
-        return adaptation.fit(examples, self._background, self._lexicon)
+        whole = self._background
+        frames = Frames(whole.frames.log_probs[::every], whole.frames.embeddings[::every])
+        return adaptation.fit(examples, Example((), frames, every * whole.weight), self._lexicon)
 
 
 def _folds(labels: Sequence[Label]) -> list[list[Label]]:

@@ -18,7 +18,7 @@ LONGEST_S = 6
 _FAINTEST_DBFS = -70.0
 _LEAST_SWELL_DB = 6.0  # of speech, above the room
 _MOST_CLIPPED = 0.02
-_LEAST_MARGIN_A_PHONE = -2.6
+_LEAST_MARGIN_A_PHONE = -2.1  # the least of 384 true clips by eight people was -1.9
 
 
 class Unfit(Exception):

@@ -41,7 +41,8 @@ def start(tmp_path):
 
 
 def test_the_scripts_pass_shellcheck():
-    scripts = ["play", "check", "systemd/install", "systemd/olsen", *ROOT.glob("scripts/*")]
+    scripts = ["play", "check", "systemd/install", "systemd/olsen"]
+    scripts += [path for path in ROOT.glob("scripts/*") if path.is_file() and path.suffix != ".py"]
     result = run(tool("shellcheck"), "--external-sources", *scripts, cwd=ROOT)
     assert (result.returncode, result.stdout) == (0, "")
 

@@ -1,6 +1,7 @@
 """Practice on the virtual microphone, with the device's own voice coming back into it."""
 
 import errno
+import itertools
 import re
 import time
 
@@ -57,11 +58,15 @@ def test_a_whole_round_by_voice_is_heard_with_after_a_restart(room, speeches, fo
         speeches.until("Klar")
         room.say("vi vil øve")
         agree(room, printed, speeches)
-        for number in range(52 + 2 * 4):
-            asked, line = next_prompt(printed, speeches)
-            assert line["meaning"] == [CARDS.get(asked, *line["meaning"])]
-            say_with_an_accent(room, asked, number)
-        printed.expect(text=words.THINKING)
+        for number in itertools.count():
+            if (line := printed.expect(type="say"))["text"] == words.THINKING:
+                break
+            if "meaning" in line:
+                speeches.until(asked := re.search(r"[Ss]i (.+)\.", line["text"])[1])
+                assert line["meaning"] == [CARDS.get(asked, *line["meaning"])]
+                say_with_an_accent(room, asked, number)
+        again = [x["text"] for x in printed.lines if x.get("text", "").startswith("En gang til")]
+        assert len(again) <= 4, again
         before, of, after = map(int, re.findall(r"\d+", printed.expect(type="say")["text"]))
         assert before + 10 < after <= of >= 48
 

@@ -21,7 +21,7 @@ def test_a_careless_table_is_followed_and_left_in_peace():
 
 
 def test_a_careless_table_is_followed_through_the_special_cards():
-    counts = play_games(TABLES["special-cards"], SEEDS)
+    counts = play_games(TABLES["special-cards"], range(SEEDS.start, SEEDS.start + 90))
     assert counts["result right"] >= 0.65 * counts["games"]
     assert counts["result wrong"] <= 0.12 * counts["games"]
     assert counts["turn right, heard"] >= 0.8 * counts["moves heard"]

@@ -32,8 +32,8 @@ from companion.language.vocabulary import vocabulary
 # Known words that make a move into talk: "sa du" before it, "er borte" after it.
 LEAD_IN, FOLLOW_ON = "[before]", "[after]"
 
-_WIDTH = 64
-_WIDTH_AFTER_TALK = 12
+WIDTH = 64
+_SHARE_AFTER_TALK = 3 / 16  # of the width
 _WIDTH_FOR_NAMES = 120
 _SHORTEST_TALK = 2  # frames with a phone
 _LAST_FRAMES = 4
@@ -64,7 +64,7 @@ _Beam = dict[tuple[_Prefix, Place], list[float]]
 
 class Search:
     def __init__(
-        self, grammar: Grammar, sounds: Callable[[str], Sounds], width: int = _WIDTH
+        self, grammar: Grammar, sounds: Callable[[str], Sounds], width: int = WIDTH
     ) -> None:
         self._grammar = grammar
         self._width = width
@@ -99,7 +99,7 @@ class Search:
         named: _Beam = {}
         for frame, tried, so_far in zip(odds.tolist(), _worth_trying(odds), spoken, strict=True):
             whole = self._advance(whole, frame, tried, self._width)
-            later = self._advance(later, frame, tried, _WIDTH_AFTER_TALK)
+            later = self._advance(later, frame, tried, round(_SHARE_AFTER_TALK * self._width))
             named = self._advance(named, frame, tried, _WIDTH_FOR_NAMES)
             if self._roll_call:
                 _move_names(whole, named)

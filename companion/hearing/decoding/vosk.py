@@ -1,6 +1,5 @@
 """Vosk: listens all the time, finds the pauses, and gives an n-best list of plain wordings."""
 
-import json
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from companion.base.errors import MachineFault
 from companion.base.samples import RATE, Samples
 from companion.base.span import Span
 from companion.hearing.decoding.graph import write_graph
+from companion.hearing.decoding.libvosk import Model, Stream
 from companion.hearing.decoding.nbest import NBest
 from companion.hearing.frontend.vad import EnergyVad
 from companion.hearing.lexicon import Lexicon
@@ -43,7 +43,7 @@ class VoskDecoder:
     def __init__(self, folder: Path, graph: WordGraph | None, lexicon: Lexicon) -> None:
         """`graph` takes the place of the folder's own."""
         self._model = _load(folder, graph, lexicon)
-        self._excerpts = self._recogniser()
+        self._excerpts = Stream(self._model, _ALTERNATIVES)
         self.restart(0.0)
 
     def restart(self, now: float) -> None:
@@ -53,19 +53,11 @@ class VoskDecoder:
         self._open_stream(now)
 
     def _open_stream(self, now: float) -> None:
-        self._stream = self._recogniser()
-        self._stream.AcceptWaveform(bytes(2 * _LEAD_IN))
+        self._stream = Stream(self._model, _ALTERNATIVES)
+        self._stream.accept(bytes(2 * _LEAD_IN))
         self._origin = now - _LEAD_IN / RATE  # Vosk's clock does not count what is withheld
         self._fed = _LEAD_IN
         self.is_in_speech = False
-
-    def _recogniser(self) -> Any:
-        import vosk
-
-        recogniser = vosk.KaldiRecognizer(self._model, RATE)
-        recogniser.SetMaxAlternatives(_ALTERNATIVES)
-        recogniser.SetWords(True)
-        return recogniser
 
     def feed(self, samples: Samples) -> Utterance | None:
         """What was said, once a pause has come. Give at most a chunk at a time."""
@@ -80,11 +72,11 @@ class VoskDecoder:
             return None
         self._withheld = _NONE
         self._fed += len(sound)
-        if not self._stream.AcceptWaveform(_pcm(sound)):
+        if not self._stream.accept(_pcm(sound)):
             if not self.is_in_speech:
-                self.is_in_speech = bool(json.loads(self._stream.PartialResult())["partial"])
+                self.is_in_speech = self._stream.has_words()
             return None
-        utterance, self.is_in_speech = self._utterance(self._stream.Result()), False
+        utterance, self.is_in_speech = self._utterance(self._stream.alternatives()), False
         if self._fed > _LONGEST_STREAM:
             self._open_stream(self._origin + self._fed / RATE)
         return utterance
@@ -92,17 +84,16 @@ class VoskDecoder:
     def flush(self) -> Utterance | None:
         """What was being said when the stream broke off. Restart it afterwards."""
         if not len(self._withheld):
-            self._stream.AcceptWaveform(_pcm(self._waiting))
+            self._stream.accept(_pcm(self._waiting))
         self.is_in_speech = False
-        return self._utterance(self._stream.FinalResult())
+        return self._utterance(self._stream.alternatives(flush=True))
 
     def decode(self, samples: Samples) -> NBest:
         """An excerpt as one utterance, pauses and all."""
-        self._excerpts.AcceptWaveform(_pcm(samples))
-        return _nbest(json.loads(self._excerpts.FinalResult()).get("alternatives", []))
+        self._excerpts.accept(_pcm(samples))
+        return _nbest(self._excerpts.alternatives(flush=True))
 
-    def _utterance(self, result: str) -> Utterance | None:
-        alternatives = json.loads(result).get("alternatives", [])
+    def _utterance(self, alternatives: list[dict[str, Any]]) -> Utterance | None:
         words = alternatives[0].get("result") if alternatives else None
         if not words:
             return None
@@ -124,14 +115,7 @@ def _pcm(samples: Samples) -> bytes:
     return (samples * 32768).clip(-32768, 32767).astype(np.int16).tobytes()
 
 
-def _load(folder: Path, graph: WordGraph | None, lexicon: Lexicon) -> Any:
-    try:
-        import vosk
-    except OSError as error:
-        raise MachineFault(
-            f"Vosk cannot start: {error}. It needs a 64-bit system and the package libatomic1."
-        ) from error
-    vosk.SetLogLevel(-3)
+def _load(folder: Path, graph: WordGraph | None, lexicon: Lexicon) -> Model:
     try:
         # With no room for a new graph, the folder's own still finds the utterances.
         with suppress(OSError):
@@ -140,9 +124,9 @@ def _load(folder: Path, graph: WordGraph | None, lexicon: Lexicon) -> Any:
                     for part in ("am", "conf"):
                         Path(scratch, part).symlink_to((folder / part).resolve())
                     write_graph(graph, lexicon, Path(scratch, "graph"))
-                    return vosk.Model(scratch)
-        return vosk.Model(str(folder))
-    except Exception as error:  # Vosk raises nothing narrower
+                    return Model(Path(scratch))
+        return Model(folder)
+    except ValueError as error:
         raise MachineFault(
             f"The speech model in {folder} is damaged. Build or install it again."
         ) from error
