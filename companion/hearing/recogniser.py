@@ -51,6 +51,8 @@ _VOSK_FINDS_NOTHING = -2.0  # its best margin
 _JUDGED_BY_ITS_END = int(4.5 * RATE)  # of longer speech, unless Vosk finds it to be all moves
 _ANOTHER_VOICE = 0.4  # the cosine between two prints
 _A_WORD_S = 0.3  # of voice, for speech to be somebody's reply and not a noise
+_SHORTEST_OPENING_S = 0.2  # of a prompt, before the words that it asks for
+_INAUDIBLE_DB = 20.0  # below a person's voice
 _CORRECTABLE = 6  # of the latest utterances
 _EVENING_ENDS_S = 3 * 3600  # after the last announcement
 
@@ -222,10 +224,19 @@ class Recogniser:
         span, until = self._in_stream(span), -inf
         for echo in self.echo.during(Span(span.start - CONTEXT_BEFORE_S, span.end)):
             if echo.is_found:
-                until = max(until, echo.until)
+                if not self._is_a_repetition(echo.span, span):
+                    until = max(until, echo.until)
             elif span.start < echo.until and self._may_be_one_voice(echo.played, span):
                 until = inf  # it came back too garbled to tell where it ends
         return until + self._clock_offset
+
+    def _is_a_repetition(self, echo: Span, speech: Span) -> bool:
+        """Words that are said after the device can match its own, but lack what it said first."""
+        before = Span(echo.start, speech.start - CONTEXT_BEFORE_S)
+        return (
+            before.seconds > _SHORTEST_OPENING_S
+            and self._sound.peak(before) < self._sound.peak(speech) - _INAUDIBLE_DB
+        )
 
     def _may_be_one_voice(self, played: Samples, span: Span) -> bool:
         sounds = played, self._sound.during(*span)

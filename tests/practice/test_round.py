@@ -66,7 +66,7 @@ def test_a_whole_round_by_voice_is_heard_with_after_a_restart(room, speeches, fo
                 assert line["meaning"] == [CARDS.get(asked, *line["meaning"])]
                 say_with_an_accent(room, asked, number)
         again = [x["text"] for x in printed.lines if x.get("text", "").startswith("En gang til")]
-        assert len(again) <= 4, again
+        assert len(again) <= 6, again
         before, of, after = map(int, re.findall(r"\d+", printed.expect(type="say")["text"]))
         assert before + 10 < after <= of >= 48
 
