@@ -20,6 +20,7 @@ _UNCLEAR_BAND = 2.0  # a move that falls short by less is "not made out" instead
 # The weights are fitted with no question asked. A yes or a suit is often awaited amid chat.
 _PRIOR_WHEN_ASKED = {m.Asked.RANK: 7.0, m.Asked.NUMBER: 7.0}
 _PRIOR_FOR_OTHER_ANSWERS = 3.25
+# Between games, for a name or "nytt spill". Counts get none, since much talk nearly fits one.
 _PRIOR_AT_A_ROLL_CALL = 3.0
 
 Scored = tuple[float, Reading]  # by its log odds against talk
@@ -79,6 +80,8 @@ def scored(
         score = sum(weights[feature] * value for feature, value in hypothesis.features.items())
         if Feature.INTRODUCTION in hypothesis.features:
             score += _PRIOR_AT_A_ROLL_CALL if context.roll_call else -inf
+        elif context.roll_call and hypothesis.reading.meanings == (m.Plain.NEW_GAME,):
+            score += _PRIOR_AT_A_ROLL_CALL
         elif context.asked and _answers(hypothesis.reading, context.asked):
             score += _PRIOR_WHEN_ASKED.get(context.asked, _PRIOR_FOR_OTHER_ANSWERS)
         if score > -inf:

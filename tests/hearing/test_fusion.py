@@ -1,7 +1,8 @@
 import pytest
 
 from companion.hearing import fusion
-from companion.hearing.fusion import Decision
+from companion.hearing.features import Feature, Hypothesis
+from companion.hearing.fusion import Context, Decision
 from companion.language.parser import parse
 
 
@@ -26,3 +27,13 @@ def test_every_card_that_is_not_ruled_out_is_handed_on():
 def test_the_wordings_of_one_meaning_count_together():
     found = posterior(spar_sju=-0.5, spar_syv=-0.6)
     assert (found.decision, [r.text for r in found.readings]) == (Decision.TAKE, ["spar sju"])
+
+
+@pytest.mark.parametrize(
+    ("text", "between_games", "is_taken"),
+    [("nytt spill", True, True), ("nytt spill", False, False), ("seks hver", True, False)],
+)
+def test_a_faint_new_game_is_expected_only_between_games(text, between_games, is_taken):
+    faint = Hypothesis(parse(text), {Feature.MARGIN: -2.0})
+    scored = fusion.scored([faint], {Feature.MARGIN: 1.0}, Context(roll_call=between_games))
+    assert (fusion.posterior(scored).decision is Decision.TAKE) is is_taken
