@@ -68,3 +68,17 @@ def test_only_the_plain_words_are_passed_on(said, plain, meaning):
 )
 def test_talk_with_a_cue_in_it_stays_talk(said):
     assert parse(said, NAMES) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nå er det like før jeg vinner, altså",
+        "like før jeg er ferdig",
+        "det var etter at jeg vant",
+        "vent til jeg er ferdig",
+        "rett før jeg legger spar fem",
+    ],
+)
+def test_a_clause_of_time_is_no_move(text):
+    assert parse(text) is None
