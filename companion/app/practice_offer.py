@@ -10,10 +10,10 @@ from companion.events.meanings import Introduces, Plain
 from companion.events.outputs import Notice, Sentence
 from companion.events.state import Phase, TableState
 from companion.language import practice as words
+from companion.referee.thresholds import EVENING_BREAK
 
 MANY_REPEATS = 8  # in one game
 LULL_SECONDS = 8.0  # longer than the referee waits for the next name
-EVENING_SECONDS = 6 * 3600
 
 
 class PracticeOffer:
@@ -51,7 +51,7 @@ class PracticeOffer:
             if isinstance(given, Clock) and (offer := self._offer) and self._is_a_lull(given.t):
                 self._offer = None
                 is_needless = offer == words.OFFER and self._has_practised()
-                if given.t > self._offered.get(offer, -inf) + EVENING_SECONDS and not is_needless:
+                if given.t > self._offered.get(offer, -inf) + EVENING_BREAK and not is_needless:
                     self._offered[offer] = given.t
                     yield Announcement(offer)
 

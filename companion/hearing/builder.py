@@ -26,7 +26,7 @@ _MOST_CORRECTIONS = 40
 @dataclass(frozen=True, eq=False)
 class _Wanted:
     names: tuple[str, ...]
-    practised: TaughtLayer | None
+    practised: TaughtLayer | None = None
     corrections: dict[int, tuple[Words, Samples]] = field(default_factory=dict)  # by utterance
 
 
@@ -37,7 +37,6 @@ class Builder:
         lexicon: Lexicon,
         second_opinion: bool,
         names: tuple[str, ...],
-        practised: TaughtLayer | None,
     ) -> None:
         self.models = models
         self.lexicon = lexicon
@@ -45,11 +44,11 @@ class Builder:
         self.fault: str | None = None  # why the decoders are not those that are wanted
         self._worker: Worker | None = None
         self._lock = Lock()
-        self._wanted = self._built = _Wanted(names, practised)
+        self._wanted = self._built = _Wanted(names)
         grammar = Grammar(names, roll_call=True)
         self._graph = self._graph_for(grammar)
         vosk = VoskDecoder(models.path / VOSK, self._graph, lexicon)
-        self.newest = vosk, Decoder(grammar, lexicon, models.weights, self._layer(self._wanted))
+        self.newest = vosk, Decoder(grammar, lexicon, models.weights, None)
 
     def __enter__(self) -> Self:
         self._worker = Worker("decoders", self._catch_up).__enter__()

@@ -16,7 +16,6 @@ from companion.base.samples import RATE, Samples
 from companion.base.span import Span
 from companion.events.inputs import Heard, Ignored, Speech, SpeechBegan, Unclear, Voice
 from companion.hearing import segmentation
-from companion.hearing.adaptation import TaughtLayer
 from companion.hearing.builder import Builder
 from companion.hearing.decoding.nbest import NBests, Words
 from companion.hearing.decoding.vosk import Utterance
@@ -70,9 +69,8 @@ class Recogniser:
         second_opinion: bool = True,
         lexicon: Lexicon | None = None,
         names: tuple[str, ...] = (),
-        layer: TaughtLayer | None = None,
     ) -> None:
-        self.builder = Builder(models, lexicon or Lexicon(), second_opinion, names, layer)
+        self.builder = Builder(models, lexicon or Lexicon(), second_opinion, names)
         self.context = Context(names=names)
         self.budget_s = FULL_BUDGET_S
         # Is shown all that is recognised, talk too, with its span on the table's clock.
