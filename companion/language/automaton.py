@@ -72,27 +72,25 @@ class Automaton:
         moved: _Paths = {}
         sources = self.sources.get(word, ())
         for state in [state for state in paths if state in sources]:
+            paid, tags = paths[state]
             for table, target in self.word_arcs[state]:
                 if word in table:
-                    _extend(moved, paths[state], Arc(target, *table[word]), 0.0)
+                    cost, tag = table[word]
+                    if target not in moved or paid + cost < moved[target][0]:
+                        moved[target] = (paid + cost, (*tags, tag) if tag else tags)
         return self.closure(moved, _PHRASE_COST)
 
     def closure(self, start: _Paths, phrase_cost: float = 0.0) -> _Paths:
-        paths, queue = dict(start), list(start)
+        paths, queue, silent_arcs = dict(start), list(start), self.silent_arcs
         for state in queue:
-            for arc in self.silent_arcs[state]:
-                if _extend(paths, paths[state], arc, phrase_cost):
-                    queue.append(arc.target)
+            paid, tags = paths[state]
+            for target, cost, tag in silent_arcs[state]:
+                total = paid + (cost + phrase_cost if tag and tag[0] == PHRASE else cost)
+                if target not in paths or total < paths[target][0]:
+                    paths[target] = (total, (*tags, tag) if tag else tags)
+                    if silent_arcs[target]:
+                        queue.append(target)
         return paths
-
-
-def _extend(paths: _Paths, path: tuple[float, Tags], arc: Arc, phrase_cost: float) -> bool:
-    cost, tags = path
-    cost += arc.cost + (phrase_cost if arc.tag and arc.tag[0] == PHRASE else 0.0)
-    if arc.target in paths and paths[arc.target][0] <= cost:
-        return False
-    paths[arc.target] = (cost, (*tags, arc.tag) if arc.tag else tags)
-    return True
 
 
 @dataclass(frozen=True)

@@ -60,3 +60,18 @@ def test_a_roll_call_and_play_leave_no_trace_in_each_other():
     in_play, at_roll_call = search.nbest(name), search.nbest(name, roll_call=True)
     assert ("jeg", "heter", "ingrid") in at_roll_call.margins.keys() - in_play.margins.keys()
     assert search.nbest(name) == in_play
+
+
+def test_the_length_of_a_pause_changes_neither_a_margin_nor_the_work(search, monkeypatch):
+    advance, frames = search._advance, []
+    monkeypatch.setattr(search, "_advance", lambda *given: frames.append(1) or advance(*given))
+
+    def searched(pause_frames):
+        pause, frames[:] = heard(*[["<silence>"]] * pause_frames), []
+        sound = np.concatenate([pause, heard(*"spar"), pause, heard(*"fem"), pause])
+        return search.nbest(sound).margins, len(frames)
+
+    (short, short_work), (long, long_work) = searched(2), searched(20)
+    assert max(short, key=short.get) == ("spar", "fem")
+    assert long == pytest.approx(short)
+    assert long_work == short_work

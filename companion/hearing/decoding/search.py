@@ -40,6 +40,7 @@ _LAST_FRAMES = 4
 _HALF_A_WORD_LEADS = exp(1)  # how much better it must fit than any whole reading
 _BEAM = exp(-8)
 _FAINTEST_PHONE = exp(-8)
+_PAUSE = exp(-5)  # a frame with no likelier phone
 _MOST_PHONES = 12  # that are tried in one frame
 _HOPELESS = exp(-22)  # relative to talk
 _RIVAL_COST = 1.5
@@ -89,7 +90,10 @@ class Search:
         self._roll_call = roll_call
         rest, talk = blank_and_talk(log_probs)
         odds = np.exp(log_probs - talk[:, None], dtype=np.float64)
-        spoken = np.cumsum(talk > rest).tolist()  # frames with a phone, so far
+        likely = _worth_trying(odds)
+        steps = likely.any(axis=1)
+        steps[1:] |= steps[:-1]  # a pause changes nothing after its first frame
+        spoken = np.cumsum(talk > rest)[steps].tolist()  # frames with a phone, so far
         beside, totals = exp(-BESIDE_COST), dict[Words, float]()
         start = self._prefix((), 0)
         talked = self._prefix((UNKNOWN,), self._graph.before_a_move)
@@ -97,7 +101,8 @@ class Search:
         whole: _Beam = {} if after_talk else {(start, start.root): [1.0, 0.0]}
         later: _Beam = {}
         named: _Beam = {}
-        for frame, tried, so_far in zip(odds.tolist(), _worth_trying(odds), spoken, strict=True):
+        frames = zip(odds[steps].tolist(), likely[steps].tolist(), spoken, strict=True)
+        for frame, tried, so_far in frames:
             whole = self._advance(whole, frame, tried, self._width)
             later = self._advance(later, frame, tried, round(_SHARE_AFTER_TALK * self._width))
             named = self._advance(named, frame, tried, _WIDTH_FOR_NAMES)
@@ -189,12 +194,11 @@ class Search:
         return costs
 
 
-def _worth_trying(odds: NDArray[np.float64]) -> list[list[float]]:
-    """The same odds, but zero for the blanks and for all but each frame's likeliest phones."""
+def _worth_trying(odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The same odds, but zero for blanks, for pauses, and for all but the likeliest phones."""
     phones = odds * (np.arange(odds.shape[1]) >= PHONES.start)
     faintest = np.sort(phones)[:, [-_MOST_PHONES - 1]].clip(_FAINTEST_PHONE)
-    tried: list[list[float]] = (phones * (phones > faintest)).tolist()
-    return tried
+    return phones * (phones > faintest) * (phones.max(axis=1, keepdims=True) > _PAUSE)
 
 
 def _move_names(source: _Beam, named: _Beam) -> None:
