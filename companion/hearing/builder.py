@@ -2,6 +2,7 @@
 the old ones serve meanwhile."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from threading import Lock
 from typing import Self
 
@@ -24,10 +25,22 @@ _MOST_CORRECTIONS = 40
 
 
 @dataclass(frozen=True, eq=False)
+class _Correction:
+    words: Words
+    samples: Samples
+    network: CtcNetwork
+
+    @cached_property
+    def example(self) -> Example:
+        """Worked out once, by the thread that builds."""
+        return Example(self.words, self.network.frames(self.samples))
+
+
+@dataclass(frozen=True, eq=False)
 class _Wanted:
     names: tuple[str, ...]
     practised: TaughtLayer | None = None
-    corrections: dict[int, tuple[Words, Samples]] = field(default_factory=dict)  # by utterance
+    corrections: dict[int, _Correction] = field(default_factory=dict)  # by utterance
 
 
 class Builder:
@@ -68,8 +81,10 @@ class Builder:
         self._want(practised=practised, corrections={})
 
     def correct(self, utterance: int, words: Words, samples: Samples) -> None:
-        corrections = [*{**self._wanted.corrections, utterance: (words, samples)}.items()]
-        self._want(corrections=dict(corrections[-_MOST_CORRECTIONS:]))
+        if self.network:
+            latest = {utterance: _Correction(words, samples, self.network)}
+            corrections = [*(self._wanted.corrections | latest).items()]
+            self._want(corrections=dict(corrections[-_MOST_CORRECTIONS:]))
 
     def forget_corrections(self) -> None:
         if self._wanted.corrections:
@@ -111,10 +126,9 @@ class Builder:
         return grammar.word_graph if is_other or (grammar.seats and not self.network) else None
 
     def _layer(self, wanted: _Wanted) -> TaughtLayer | None:
-        if not (self.network and wanted.corrections):
+        if not wanted.corrections:
             return wanted.practised
         examples = [*(wanted.practised.rehearsal if wanted.practised else ())]
-        for words, samples in wanted.corrections.values():
-            examples.append(Example(words, self.network.frames(samples)))
+        examples += (each.example for each in wanted.corrections.values())
         background = adaptation.read_background(self.models.path / BACKGROUND)
         return adaptation.fit(examples, background, self.lexicon)

@@ -48,3 +48,13 @@ def test_it_learns_from_corrections_alone_and_only_for_the_evening():
     assert meanings(recogniser, timeline(said("spar fem"))) == ["card:spar 5"]
     recogniser.feed(timeline(), 4 * 3600)
     assert recogniser.builder.newest[1].layer is None
+
+
+def test_a_correction_is_run_through_the_network_only_once(monkeypatch):
+    builder, runs = new_recogniser().builder, []
+    frames = builder.network.frames
+    monkeypatch.setattr(builder.network, "frames", lambda x: runs.append(x) or frames(x))
+    for number, text in enumerate(["spar fem", "ruter ti", "spar åtte"]):
+        builder.correct(number, tuple(text.split()), timeline(said(text)))
+    assert len(runs) == 3
+    assert builder.newest[1].layer.examples.keys() == {"spar", "fem", "ruter", "ti", "åtte"}
