@@ -2,12 +2,14 @@
 
 Kaldi sees two "phones", silence and word. The real phones are HMM states of the word, with no
 self-loops. That gives exact word times, and keeps the lattice small although talk may be any
-string of phones.
+string of phones. Words share their first phones, so that few paths are alive at a time.
 """
 
 import struct
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.hearing.decoding.nbest import BESIDE_COST, STOPS, TALK_COST
 from companion.hearing.lexicon import Lexicon
@@ -41,6 +43,15 @@ def _ends_word(unit: int) -> int:
 
 
 _SILENT_FRAME = 2
+
+
+class _Tail(NamedTuple):
+    """What is left of one pronunciation."""
+
+    phones: tuple[int, ...]
+    after: int  # the state that it leads to
+    label: int  # of its word, or 0 once that is given
+    cost: float  # that is still owed
 
 
 def write_graph(graph: WordGraph, lexicon: Lexicon, folder: Path) -> None:
@@ -82,9 +93,10 @@ class _Builder:
             self._arc(between, start, 0)
             self._arc(start, start, _goes_on(BLANK))
             extra = _GOING_ON_COST * (between in self._graph.after_a_move)
-            for word, after in arcs.items():
-                for phones, cost in self._lexicon.sounds(word).items():
-                    self._enter(start, phones, after, self._labels[word], cost + extra)
+            words = [self._tails(word, after, extra) for word, after in arcs.items()]
+            # A first word is labelled at once, since that is how Vosk shows that speech has begun.
+            for tails in [[t for word in words for t in word]] if between else words:
+                self._enter(start, tails)
         self._add_talk()
         return _openfst_file(self._arcs, {0, self._state("talked"), *self._graph.finals})
 
@@ -96,40 +108,41 @@ class _Builder:
             struct.pack("<iifi", frame, word, cost / _VOSK_GRAPH_SCALE, target)
         )
 
-    def _enter(
-        self, source: int, phones: tuple[int, ...], after: int, word: int = 0, cost: float = 0
-    ) -> None:
-        self._arc(source, self._inside(phones, after), _goes_on(phones[0]), word, cost)
-        if len(phones) == 1:
-            self._arc(source, after, _ends_word(phones[0]), word, cost)
+    def _tails(self, word: str, after: int, extra: float) -> list[_Tail]:
+        sounds = self._lexicon.sounds(word).items()
+        return [_Tail(phones, after, self._labels[word], cost + extra) for phones, cost in sounds]
 
-    def _inside(self, phones: tuple[int, ...], after: int) -> int:
-        """The state in the first of `phones`. Words that end alike share their states."""
-        if (phones, after) in self._states:
-            return self._states[phones, after]
-        here, rest = self._state((phones, after)), phones[1:]
-        blank = self._blank_before(rest, after)
-        self._arc(here, here, _goes_on(phones[0]))
-        self._arc(here, blank, _goes_on(BLANK))
-        if rest:
-            self._enter(here, rest, after)
-        else:
-            self._arc(here, after, _ends_word(phones[0]))
-            self._arc(here, after, _ends_word(BLANK))
-        return here
+    def _enter(self, source: int, tails: Sequence[_Tail]) -> None:
+        """Each next phone pays for the cheapest word beyond it, and labels the only one."""
+        by_phone: dict[int, list[_Tail]] = defaultdict(list)
+        for tail in tails:
+            if tail.phones:
+                by_phone[tail.phones[0]].append(tail._replace(phones=tail.phones[1:]))
+        for phone, rests in by_phone.items():
+            least = min(rest.cost for rest in rests)
+            label = rests[0].label if all(rest.label == rests[0].label for rest in rests) else 0
+            left = (_Tail(p, after, own - label, round(x - least, 2)) for p, after, own, x in rests)
+            self._arc(source, self._inside(phone, tuple(left)), _goes_on(phone), label, least)
+            self._end(source, phone, rests)
 
-    def _blank_before(self, phones: tuple[int, ...], after: int) -> int:
-        key = ("blank", phones, after)
-        if key not in self._states:
-            blank = self._state(key)
-            self._arc(blank, blank, _goes_on(BLANK))
-            if phones and phones[0] in STOPS:
-                self._arc(blank, blank, _goes_on(SILENCE), cost=_CLOSURE_COST)
-            if phones:
-                self._enter(blank, phones, after)
-            else:
-                self._arc(blank, after, _ends_word(BLANK))
-        return self._states[key]
+    def _end(self, source: int, unit: int, tails: Sequence[_Tail]) -> None:
+        for tail in tails:
+            if not tail.phones:
+                self._arc(source, tail.after, _ends_word(unit), tail.label, tail.cost)
+
+    def _inside(self, phone: int, tails: tuple[_Tail, ...]) -> int:
+        """The state in this phone, or blank. Words that end alike share their states."""
+        if (phone, tails) not in self._states:
+            here = self._state((phone, tails))
+            self._arc(here, here, _goes_on(phone))
+            self._end(here, phone, tails)
+            self._enter(here, tails)
+            if phone != BLANK:
+                self._arc(here, self._inside(BLANK, tails), _goes_on(BLANK))
+                self._end(here, BLANK, tails)
+            elif stops := tuple(t for t in tails if t.phones and t.phones[0] in STOPS):
+                self._arc(here, self._inside(BLANK, stops), _goes_on(SILENCE), cost=_CLOSURE_COST)
+        return self._states[phone, tails]
 
     def _add_talk(self) -> None:
         start, talked, graph = self._state(("start", 0)), self._state("talked"), self._graph
