@@ -5,21 +5,22 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from companion.base.samples import RATE
+from companion.hearing.frontend import vad
 from companion.hearing.frontend.mel import log_mel
 from companion.hearing.models import CTC_NETWORK, SHIPPED
 from companion.hearing.speakers import embeddings
 from models.recipe.augment.features import KALDI_BANDS
 from models.recipe.export import whisper_onnx
-from models.recipe.networks import speaker_network, whisper
+from models.recipe.networks import speaker_network, vad_network, whisper
 from models.recipe.networks.tdnn import Tdnn
 
 _CARD_S = 1.5  # with the sound just before and after it
 _BASE_WIDTH, _BASE_DEPTH = 512, 6
 
 
-def multiply_adds(network: torch.nn.Module, features: torch.Tensor) -> int:
+def multiply_adds(network: torch.nn.Module, *given: torch.Tensor) -> int:
     with torch.no_grad(), FlopCounterMode(display=False) as counter:
-        network.eval()(features[None])
+        network.eval()(*(each[None] for each in given))
     return int(counter.get_total_flops()) // 2
 
 
@@ -35,7 +36,9 @@ def main() -> None:
     second = whisper.PhoneWhisper(whisper_onnx.read(SHIPPED / CTC_NETWORK))
     mel = torch.tensor(log_mel(card, second.bands))
     voice = torch.tensor(embeddings.features(card))
+    chunks = torch.zeros(len(card) // vad.CHUNK, vad.FRAMES, vad.BANDS)
     counts = {
+        "The VAD": multiply_adds(vad_network.Network(), chunks, torch.zeros(vad.STATE + 1)),
         "Vosk's network": multiply_adds(Tdnn(), torch.zeros(len(mel), KALDI_BANDS)),
         "The second opinion": multiply_adds(second, mel),
         "The voice print": multiply_adds(speaker_network.Network(), voice),

@@ -1,4 +1,4 @@
-"""A model folder: three networks, and a manifest with their digests and the fusion's weights."""
+"""A model folder: four networks, and a manifest with their digests and the fusion's weights."""
 
 import hashlib
 import json
@@ -18,7 +18,8 @@ VOSK = "vosk-nb"
 CTC_NETWORK = "second-opinion/network.onnx"
 BACKGROUND = "second-opinion/background.npz"
 SPEAKER_NETWORK = "voice-print/network.onnx"
-_DIGESTED = (f"{VOSK}/am/final.mdl", CTC_NETWORK, BACKGROUND, SPEAKER_NETWORK)
+VAD_NETWORK = "vad/network.onnx"
+_DIGESTED = (VAD_NETWORK, f"{VOSK}/am/final.mdl", CTC_NETWORK, BACKGROUND, SPEAKER_NETWORK)
 _VERSION = 1
 
 

@@ -1,7 +1,8 @@
 """Samples in, speech events out: the only front of hearing.
 
-Each step of sound goes one way: to Vosk, which finds the pauses; to the segmenter, which proposes
-segments; through the decoders and the fusion, within one budget; and out with its voice.
+Each step of sound goes one way: past the VAD to Vosk, which finds the pauses; to the segmenter,
+which proposes segments; through the decoders and the fusion, within one budget; and out with its
+voice.
 """
 
 from collections import deque
@@ -21,9 +22,10 @@ from companion.hearing.decoding.nbest import NBests, Words
 from companion.hearing.decoding.vosk import Utterance
 from companion.hearing.frontend.buffer import SoundBuffer
 from companion.hearing.frontend.echo import EchoCanceller
+from companion.hearing.frontend.vad import CHUNK, Vad
 from companion.hearing.fusion import Context, Decision
 from companion.hearing.lexicon import Lexicon
-from companion.hearing.models import SPEAKER_NETWORK, ModelFolder
+from companion.hearing.models import SPEAKER_NETWORK, VAD_NETWORK, ModelFolder
 from companion.hearing.segmentation import (
     CONTEXT_BEFORE_S,
     ONSET_LAG_S,
@@ -52,6 +54,7 @@ _ANOTHER_VOICE = 0.4  # the cosine between two prints
 _A_WORD_S = 0.3  # of voice, for speech to be somebody's reply and not a noise
 _SHORTEST_OPENING_S = 0.2  # of a prompt, before the words that it asks for
 _INAUDIBLE_DB = 20.0  # below a person's voice
+_REPLAYED_S = 3 * CHUNK / RATE  # to a new Vosk, since a word may have begun in it
 _CORRECTABLE = 6  # of the latest utterances
 _EVENING_ENDS_S = 3 * 3600  # after the last announcement
 
@@ -76,6 +79,7 @@ class Recogniser:
         # Is shown all that is recognised, talk too, with its span on the table's clock.
         self.observer: Callable[[Span, Recognition], None] | None = None
         self._vosk, self._decoder = self.builder.newest
+        self._vad = Vad(models.path / VAD_NETWORK)
         self._speakers = speakers = SpeakerEncoder(models.path / SPEAKER_NETWORK)
         self._diariser = Diariser(speakers)
         self._sound = SoundBuffer()
@@ -83,6 +87,7 @@ class Recogniser:
         self._segmenter = Segmenter(self._sound, self.echo, Turns(self._sound, speakers))
         self._latest: deque[Segment] = deque(maxlen=_CORRECTABLE)
         self._unfed = np.zeros(0, np.float32)
+        self._chunk_began = 0.0
         self._clock_offset = 0.0
         self._last_heard_end = self._last_voice_t = -inf
         heap.give_back()
@@ -127,11 +132,14 @@ class Recogniser:
         """The input has ended, or has a break in it."""
         events = self._step(self._unfed)
         was_in_speech = self._vosk.is_in_speech
-        events += self._after(self._vosk.flush(), was_in_speech)
+        rest = self._sound.during(self._chunk_began, self._sound.now)
+        events += self._after(self._vosk.flush(rest), was_in_speech)
         events += self._events(self._segmenter.release())
         self._unfed, self._last_heard_end = self._unfed[:0], -inf
         self._sound.forget()
         self._segmenter.reset()
+        self._vad.restart()
+        self._chunk_began = self._sound.now
         self._vosk.restart(self._sound.now)
         return events
 
@@ -139,7 +147,11 @@ class Recogniser:
         if not (was_in_speech := self._vosk.is_in_speech):
             self._take_newest()
         self._sound.add(samples)
-        return self._after(self._vosk.feed(samples), was_in_speech)
+        chunk, utterance = self._sound.during(self._chunk_began, self._sound.now), None
+        if len(chunk) == CHUNK:
+            self._chunk_began = self._sound.now
+            utterance = self._vosk.feed(chunk, self._vad.is_active(chunk))
+        return self._after(utterance, was_in_speech)
 
     def _after(self, utterance: Utterance | None, was_in_speech: bool) -> list[Speech]:
         is_in_speech = self._vosk.is_in_speech
@@ -257,11 +269,11 @@ class Recogniser:
     def _take_newest(self) -> None:
         vosk, self._decoder = self.builder.newest
         if vosk is not self._vosk:
-            lately = self._sound.during(self._sound.now - ONSET_LAG_S, self._sound.now)
+            lately = self._sound.during(self._chunk_began - _REPLAYED_S, self._chunk_began)
             self._vosk = vosk
-            vosk.restart(self._sound.now - len(lately) / RATE)
-            for at in range(0, len(lately), STEP):  # a word may have begun in it
-                vosk.feed(lately[at : at + STEP])
+            vosk.restart(self._chunk_began - len(lately) / RATE)
+            for chunk in lately.reshape(-1, CHUNK):
+                vosk.feed(chunk, is_active=True)
 
     def _forget_the_evening(self) -> None:
         self._last_voice_t = inf

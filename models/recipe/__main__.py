@@ -11,10 +11,11 @@ from companion.hearing.models import VOSK
 from companion.language.grammar import Grammar
 
 _PROJECT = Path(__file__).resolve().parents[2]
+_VAD_STEPS = 5000
 _STAGES = {
     "all": "the next four, in order",
     "prepare": "fetch the sources, and make the speech",
-    "train": "train the three networks",
+    "train": "train the four networks",
     "export": "write them to --out as the device loads them",
     "fit": "fit the fusion's weights, and write the manifest",
     "graph": "rebuild only the decoding graph, after a change to the phrases or the lexicon",
@@ -40,7 +41,11 @@ def _arguments() -> argparse.Namespace:
     add("--vosk-steps", type=int, default=18000)
     add("--head-steps", type=int, default=7000, help="for the second opinion")
     add("--voice-steps", type=int, default=6000, help="for the voice print")
-    return parser.parse_args()
+    add("--vad-steps", type=int, help=f"default: {_VAD_STEPS}, or none with --start")
+    arguments = parser.parse_args()
+    if arguments.vad_steps is None:
+        arguments.vad_steps = 0 if arguments.start else _VAD_STEPS
+    return arguments
 
 
 def main() -> None:

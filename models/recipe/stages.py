@@ -14,6 +14,7 @@ from companion.hearing.models import (
     CTC_NETWORK,
     SHIPPED,
     SPEAKER_NETWORK,
+    VAD_NETWORK,
     VOSK,
     ModelFolder,
 )
@@ -24,7 +25,7 @@ from models.recipe.data.clips import Clip, read_shard
 from models.recipe.data.households import Households
 from models.recipe.export import vosk_folder, whisper_onnx
 from models.recipe.fit import background, trials, weights
-from models.recipe.networks import runs, speaker_training, tdnn, training, whisper
+from models.recipe.networks import runs, speaker_training, tdnn, training, vad_training, whisper
 
 _TRAINING_LINES = {"espeak": 2500, "piper": 1500, "kokoro": 3000}
 _VALIDATION_LINES = {"espeak": 375, "piper": 250, "kokoro": 625}
@@ -45,6 +46,7 @@ class Plan:
     vosk_steps: int
     head_steps: int
     voice_steps: int
+    vad_steps: int
 
     @property
     def trained(self) -> Path:
@@ -54,17 +56,14 @@ class Plan:
     def trained_speakers(self) -> Path:
         return self.work / "trained-speakers.onnx"
 
+    @property
+    def trained_vad(self) -> Path:
+        return self.work / "trained-vad.onnx"
+
 
 def prepare(plan: Plan) -> list[Path]:
     """The shards of speech to train on."""
-    spoken = [*_open_shards(plan), corpus.debian_shard(plan.work)]
-    aligner = _aligner(plan.work)
-    return [
-        *(corpus.recorded_shard(plan.work, manifest) for manifest in plan.recordings),
-        *spoken,
-        *(corpus.pieces_shard(plan.work, shard, aligner) for shard in spoken),
-        *_synthetic(plan, validation=False),
-    ]
+    return [*_human(plan), *_synthetic(plan, validation=False)]
 
 
 def train(plan: Plan) -> None:
@@ -92,8 +91,14 @@ def train(plan: Plan) -> None:
     if plan.corpora and plan.voice_steps:
         speaker_training.train(plan.work, plan.corpora, plan.voice_steps, plan.trained_speakers)
     else:
-        folder = plan.start if plan.start and (plan.start / SPEAKER_NETWORK).exists() else SHIPPED
-        shutil.copyfile(folder / SPEAKER_NETWORK, plan.trained_speakers)
+        _take_as_it_is(plan, SPEAKER_NETWORK, plan.trained_speakers)
+    if plan.vad_steps:
+        lines = _TRAINING_LINES["espeak"]  # the other voices sound like people, and take hours
+        espeak = corpus.synthetic_shards(plan.work, "espeak", lines, validation=False)
+        to_train_on, held_out = corpus.scenes(plan.work, [*_human(plan), *espeak], plan.corpora)
+        vad_training.train(to_train_on, held_out, plan.vad_steps, plan.trained_vad)
+    else:
+        _take_as_it_is(plan, VAD_NETWORK, plan.trained_vad)
 
 
 def export(plan: Plan) -> None:
@@ -104,8 +109,9 @@ def export(plan: Plan) -> None:
     network.load_state_dict(first)
     vosk_folder.write(network, plan.out / VOSK)
     whisper_onnx.write(whisper.PhoneWhisper(second), plan.out / CTC_NETWORK)
-    (plan.out / SPEAKER_NETWORK).parent.mkdir(exist_ok=True)
-    shutil.copyfile(plan.trained_speakers, plan.out / SPEAKER_NETWORK)
+    for trained, name in (plan.trained_speakers, SPEAKER_NETWORK), (plan.trained_vad, VAD_NETWORK):
+        (plan.out / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(trained, plan.out / name)
 
 
 def fit(plan: Plan) -> None:
@@ -126,6 +132,21 @@ def fit(plan: Plan) -> None:
 
 
 STAGES = (prepare, train, export, fit)
+
+
+def _take_as_it_is(plan: Plan, name: str, to: Path) -> None:
+    folder = plan.start if plan.start and (plan.start / name).exists() else SHIPPED
+    shutil.copyfile(folder / name, to)
+
+
+def _human(plan: Plan) -> list[Path]:
+    spoken = [*_open_shards(plan), corpus.debian_shard(plan.work)]
+    aligner = _aligner(plan.work)
+    return [
+        *(corpus.recorded_shard(plan.work, manifest) for manifest in plan.recordings),
+        *spoken,
+        *(corpus.pieces_shard(plan.work, shard, aligner) for shard in spoken),
+    ]
 
 
 def _open_shards(plan: Plan) -> list[Path]:

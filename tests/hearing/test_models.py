@@ -7,6 +7,8 @@ import vosk
 
 from companion.base.errors import MachineFault
 from companion.base.samples import RATE
+from companion.hearing import inference
+from companion.hearing.decoding.ctc import CtcNetwork
 from companion.hearing.decoding.graph import write_graph
 from companion.hearing.features import Feature
 from companion.hearing.lexicon import Lexicon
@@ -75,3 +77,10 @@ def test_a_folder_that_is_not_whole_is_refused_with_its_cure(folder, name, conte
     (folder / name).write_bytes(content) if content else (folder / name).unlink()
     with pytest.raises(MachineFault, match=f"{message}.*python -m models.recipe --out {folder}"):
         hears(folder)
+
+
+def test_the_second_opinion_is_the_same_with_and_without_dot_product_instructions(monkeypatch):
+    wave = timeline(said("spar fem"))
+    as_this_machine_can = CtcNetwork(SHIPPED / CTC_NETWORK).run(wave)[0]
+    monkeypatch.setattr(inference, "_has_vnni", lambda: False)
+    assert (CtcNetwork(SHIPPED / CTC_NETWORK).run(wave)[0] == as_this_machine_can).all()

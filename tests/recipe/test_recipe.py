@@ -17,7 +17,7 @@ from companion.hearing.decoder import Decoder
 from companion.hearing.decoding.ctc import CtcNetwork
 from companion.hearing.decoding.nbest import NBest, NBests
 from companion.hearing.decoding.vosk import VoskDecoder
-from companion.hearing.frontend import mel
+from companion.hearing.frontend import mel, vad
 from companion.hearing.fusion import Context, Decision
 from companion.hearing.lexicon import Lexicon
 from companion.hearing.models import CTC_NETWORK, SHIPPED, VOSK
@@ -26,13 +26,14 @@ from companion.language.lexicon import entries
 from companion.language.parser import parse
 from companion.language.phones import phones_of
 from models.recipe.augment import features, microphones
+from models.recipe.augment.scenes import Scene
 from models.recipe.cache import cached
 from models.recipe.data import corpus, human_speech, open_corpus, script, synthesis
 from models.recipe.data.clips import read_shard
 from models.recipe.export import vosk_folder, whisper_onnx
 from models.recipe.fit.trials import Trial
 from models.recipe.fit.weights import fit
-from models.recipe.networks import runs, whisper
+from models.recipe.networks import runs, vad_network, vad_training, whisper
 from models.recipe.networks.muon import Muon
 from models.recipe.networks.tdnn import Tdnn
 from models.recipe.networks.training import train, validation_loss
@@ -72,6 +73,39 @@ def test_a_network_trained_here_is_exported_and_heard_through_vosk(batch, tmp_pa
     for text in PHRASES:
         margins = vosk.decode(wave_of(text)).margins
         assert max(margins, key=margins.get) == tuple(text.split())
+
+
+class CardsInHiss:
+    def scene(self, length, rng, longest_gap_s):
+        wave, speaking, card = (
+            rng.normal(0, 100, length),
+            np.zeros(length // 160, bool),
+            said("spar fem"),
+        )
+        at = rng.integers((length - len(card)) // 160)
+        wave[at * 160 :][: len(card)] += card * 32768
+        speaking[at:][: len(card) // 160] = True
+        return Scene(wave.astype(np.float32), [], speaking, np.zeros_like(speaking))
+
+
+@pytest.mark.slow
+def test_a_vad_trained_here_is_exported_and_tells_speech_from_hiss(tmp_path):
+    vad_training.train(CardsInHiss(), CardsInHiss(), 60, tmp_path / "vad.onnx")
+    scene = CardsInHiss().scene(40 * vad.CHUNK, np.random.default_rng(99), 0)
+    on_device, speaking = vad.Vad(tmp_path / "vad.onnx"), scene.speaking.reshape(40, -1).all(1)
+    active = np.array([on_device.is_active(x / 32768) for x in scene.wave.reshape(40, -1)])
+    assert active[speaking].all()
+    assert active[~speaking].mean() < 0.3
+
+
+def test_the_vad_gives_the_same_a_chunk_at_a_time_as_in_training():
+    torch.manual_seed(0)
+    network, state = vad_network.Network().eval(), torch.zeros(1, vad.STATE + 1)
+    bands = torch.tensor(vad.log_bands(wave_of("spar fem")[: 16 * vad.CHUNK].reshape(1, 16, -1)))
+    whole, _ = network(bands, state)
+    for number in range(16):
+        odds, state = network(bands[:, [number]], state)
+        assert odds.item() == pytest.approx(whole[0, number].item(), abs=1e-5)
 
 
 def test_training_goes_on_from_its_checkpoint(batch, tmp_path):

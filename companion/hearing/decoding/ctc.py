@@ -7,12 +7,12 @@ from math import exp, log
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from companion.base.samples import RATE, Samples
 from companion.base.span import Span
 from companion.hearing.frontend.mel import log_mel
+from companion.hearing.inference import open_network
 from companion.language.phones import NEIGHBOURS, PHONES, SILENCE, UNITS
 
 EMBEDDING_STEPS = 8  # to the embeddings' spread of 1. Kept whole, a round is 3 MB.
@@ -41,13 +41,8 @@ class Frames:
 
 class CtcNetwork:
     def __init__(self, network: Path) -> None:
-        options = onnxruntime.SessionOptions()
         # Half the cores, so that listening and the buzzer are never kept waiting.
-        options.intra_op_num_threads = max(1, min(2, (os.cpu_count() or 1) // 2))
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False  # it would keep what the longest utterance needed
-        options.log_severity_level = 4
-        self._network = onnxruntime.InferenceSession(network, options)
+        self._network = open_network(network, max(1, min(2, (os.cpu_count() or 1) // 2)))
         self._bands: int = self._network.get_inputs()[0].shape[2]
 
     def run(self, samples: Samples) -> tuple[Samples, Samples]:

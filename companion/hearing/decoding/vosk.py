@@ -1,4 +1,4 @@
-"""Vosk: listens all the time, finds the pauses, and gives an n-best list of plain wordings."""
+"""Vosk: listens to all that may be speech, finds the pauses, and lists the plain wordings."""
 
 import tempfile
 from contextlib import suppress
@@ -14,18 +14,17 @@ from companion.base.span import Span
 from companion.hearing.decoding.graph import write_graph
 from companion.hearing.decoding.libvosk import Model, Stream
 from companion.hearing.decoding.nbest import NBest
-from companion.hearing.frontend.vad import EnergyVad
+from companion.hearing.frontend.vad import CHUNK
 from companion.hearing.lexicon import Lexicon
 from companion.language.automaton import WordGraph
 from companion.language.parser import UNKNOWN
 
 LATTICE_BEAM = 8.0  # how far behind the best path a wording is still reported
-FRAMES_PER_CHUNK = 12  # of 10 ms, that its network takes at a time
-_CHUNK = FRAMES_PER_CHUNK * 160
+FRAMES_PER_CHUNK = CHUNK // 160  # that its network takes at a time
 # Kaldi waits for 15 frames ahead, and 3 more hold the last window. With so much silence
 # first, each chunk of ours completes one of Kaldi's, and no sound lies waiting in it.
-_LEAD_IN = (15 + 3) * 160 % _CHUNK
-_RUN_UP = 2 * _CHUNK  # before the voice activity, that Vosk still gets
+_LEAD_IN = (15 + 3) * 160 % CHUNK
+_RUN_UP = CHUNK  # before the voice activity, that Vosk still gets
 _LONGEST_STREAM = 540 * RATE  # after ten minutes Vosk starts afresh by itself, out of step
 _ALTERNATIVES = 10
 _NONE = np.zeros(0, np.float32)
@@ -48,8 +47,7 @@ class VoskDecoder:
 
     def restart(self, now: float) -> None:
         """The stream starts afresh, at this time."""
-        self._vad = EnergyVad()
-        self._waiting = self._withheld = _NONE
+        self._withheld = _NONE
         self._open_stream(now)
 
     def _open_stream(self, now: float) -> None:
@@ -59,14 +57,10 @@ class VoskDecoder:
         self._fed = _LEAD_IN
         self.is_in_speech = False
 
-    def feed(self, samples: Samples) -> Utterance | None:
-        """What was said, once a pause has come. Give at most a chunk at a time."""
-        self._waiting = np.concatenate([self._waiting, samples])
-        if len(self._waiting) < _CHUNK:
-            return None
-        chunk, self._waiting = self._waiting[:_CHUNK], self._waiting[_CHUNK:]
+    def feed(self, chunk: Samples, is_active: bool) -> Utterance | None:
+        """What was said, once a pause has come. Speech that has begun is heard to its end."""
         sound = np.concatenate([self._withheld, chunk])
-        if not self._vad.is_active(chunk) and not self.is_in_speech:
+        if not (is_active or self.is_in_speech):
             self._withheld = sound[-_RUN_UP:]
             self._origin += (len(sound) - len(self._withheld)) / RATE
             return None
@@ -81,10 +75,10 @@ class VoskDecoder:
             self._open_stream(self._origin + self._fed / RATE)
         return utterance
 
-    def flush(self) -> Utterance | None:
-        """What was being said when the stream broke off. Restart it afterwards."""
+    def flush(self, rest: Samples) -> Utterance | None:
+        """What was being said when the stream broke off, in mid-chunk. Restart it afterwards."""
         if not len(self._withheld):
-            self._stream.accept(_pcm(self._waiting))
+            self._stream.accept(_pcm(rest))
         self.is_in_speech = False
         return self._utterance(self._stream.alternatives(flush=True))
 

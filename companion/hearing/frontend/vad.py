@@ -1,31 +1,42 @@
-"""Voice activity by energy. It spares Vosk the hours in which a room only hums or hisses."""
+"""Voice activity. A tiny network spares Vosk the hours in which a room only hums or clatters."""
+
+from pathlib import Path
 
 import numpy as np
 
 from companion.base.samples import RATE, Samples
+from companion.hearing.frontend.mel import mel_bank
+from companion.hearing.inference import open_network
 
-FRAME = 480
-# Each band has its own floor, since vowels stand out from hiss and consonants from rumble.
-_BAND_EDGES = np.array([200, 1000, 3000, 7500]) * FRAME // RATE
-_ACTIVE_DB = 5.0  # above the floor; speech that is quieter than this cannot be made out anyway
-_FLOOR_RISES_DB = 3.0 * FRAME / RATE  # 3 dB a second
-_FLOOR_FALLS = 0.1  # of the way down to a quieter frame
-_HANGOVER = round(0.6 * RATE / FRAME)
+CHUNK = 1920  # samples
+BANDS = 64
+FRAMES = 6  # to a chunk
+STATE = 64
+_WINDOW = np.hanning(480).astype(np.float32)
+_FRAME_STARTS = np.linspace(0, CHUNK - len(_WINDOW), FRAMES).astype(int)
+_FRAMING = _FRAME_STARTS[:, None] + np.arange(len(_WINDOW))
+_BANK = mel_bank(BANDS, np.fft.rfftfreq(len(_WINDOW), 1 / RATE))
+_FLOOR = np.float32(1e-9)  # about what rounding to 16 bits leaves in a band
+_LEAST_ODDS = 0.5  # it lets much noise through, since a word that is withheld is lost
 
 
-class EnergyVad:
-    def __init__(self) -> None:
-        self._floors_db: Samples | None = None
-        self._quiet_frames = 0
+def log_bands(chunks: Samples) -> Samples:
+    """(..., CHUNK) to (..., FRAMES, BANDS)."""
+    magnitudes = np.abs(np.fft.rfft(chunks[..., _FRAMING] * _WINDOW))
+    bands: Samples = np.log(np.square(magnitudes, dtype=np.float32) @ _BANK + _FLOOR)
+    return bands
 
-    def is_active(self, samples: Samples) -> bool:
-        """Whether anything has lately stood out from the steady background. Give whole frames."""
-        frames = samples.reshape(-1, FRAME)
-        power = np.abs(np.fft.rfft(frames[:, 1:] - frames[:, :-1], FRAME)) ** 2
-        for levels in 10 * np.log10(np.add.reduceat(power, _BAND_EDGES, axis=1)[:, :-1] + 1e-7):
-            if self._floors_db is None:
-                self._floors_db = levels
-            gaps = levels - self._floors_db
-            self._quiet_frames = 0 if gaps.max() > _ACTIVE_DB else self._quiet_frames + 1
-            self._floors_db += np.minimum(gaps * _FLOOR_FALLS, _FLOOR_RISES_DB)
-        return self._quiet_frames < _HANGOVER
+
+class Vad:
+    def __init__(self, network: Path) -> None:
+        self._network = open_network(network)
+        self.restart()
+
+    def restart(self) -> None:
+        self._state = np.zeros((1, STATE + 1), np.float32)
+
+    def is_active(self, chunk: Samples) -> bool:
+        """Whether somebody may be speaking, or has only just stopped."""
+        given = {"bands": log_bands(chunk)[None, None], "state": self._state}
+        odds, self._state = self._network.run(["odds", "next_state"], given)
+        return not odds.item() < _LEAST_ODDS

@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from companion.base.samples import RATE, Samples
+from companion.hearing.inference import open_network
 
 BANDS = 80
 PITCHES = 48
@@ -54,11 +54,7 @@ def features(samples: Samples) -> Samples:
 
 class SpeakerEncoder:
     def __init__(self, network: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 4
-        self._network = onnxruntime.InferenceSession(network, options)
+        self._network = open_network(network)
 
     def embed(self, samples: Samples) -> Samples:
         """A unit vector. `samples` are at least SHORTEST."""

@@ -1,6 +1,7 @@
 """The second opinion as the device runs it: ONNX with 8-bit weights, and back to torch from that.
 
-The products are plain 8-bit ones, for which ONNX Runtime has NEON kernels on every Pi.
+The products are plain 8-bit ones, for which ONNX Runtime has NEON kernels on every Pi. Those for
+signed weights are the faster.
 """
 
 from pathlib import Path
@@ -18,7 +19,6 @@ from models.recipe.networks.whisper import HEAD_WIDTH, PhoneWhisper
 _CONTRIBUTED = "com.microsoft"
 _OUTPUTS = ("phones", "embeddings")
 _SCALE = ".scale"
-_MIDDLE = 128  # weights are unsigned, since signed ones overflow in x86's AVX2 kernels
 
 
 def write(network: PhoneWhisper, path: Path) -> None:
@@ -32,7 +32,8 @@ def read(path: Path) -> dict[str, Tensor]:
     weights = {}
     for name, values in stored.items():
         if name + _SCALE in stored:
-            values = ((values.astype(np.float32) - _MIDDLE) * stored[name + _SCALE]).T
+            middle = 128 * (values.dtype == np.uint8)  # as earlier releases wrote them
+            values = ((values.astype(np.float32) - middle) * stored[name + _SCALE]).T
             if ".conv" in name:
                 values = values.reshape(len(values), 3, -1).transpose(0, 2, 1)
         weights[name] = torch.tensor(values).float()
@@ -117,11 +118,11 @@ class _Writer:
         matrix = weight.swapaxes(1, -1).reshape(len(weight), -1).T
         scales = np.abs(matrix).max(axis=0) / 127 + np.float32(1e-12)
         inputs = [
-            self._constant(f"{name}.weight", (np.rint(matrix / scales) + _MIDDLE).astype(np.uint8)),
+            self._constant(f"{name}.weight", np.rint(matrix / scales).astype(np.int8)),
             self._constant(f"{name}.weight{_SCALE}", scales),
         ]
         bias = [self._weight(f"{name}.bias")] if f"{name}.bias" in self._weights else []
-        middle = np.array(_MIDDLE, np.uint8)
+        middle = np.array(0, np.int8)
         return self._op(
             "DynamicQuantizeMatMul", frames, *inputs, middle, *bias, domain=_CONTRIBUTED
         )

@@ -1,1 +1,1 @@
-"""The three networks in torch, and their training."""
+"""The networks in torch, and their training."""
