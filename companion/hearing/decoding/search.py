@@ -91,7 +91,7 @@ class Search:
         rest, talk = blank_and_talk(log_probs)
         odds = np.exp(log_probs - talk[:, None], dtype=np.float64)
         likely = _worth_trying(odds)
-        steps = likely.any(axis=1)
+        steps = likely.max(axis=1) > 0
         steps[1:] |= steps[:-1]  # a pause changes nothing after its first frame
         spoken = np.cumsum(talk > rest)[steps].tolist()  # frames with a phone, so far
         beside, totals = exp(-BESIDE_COST), dict[Words, float]()
@@ -198,7 +198,8 @@ def _worth_trying(odds: NDArray[np.float64]) -> NDArray[np.float64]:
     """The same odds, but zero for blanks, for pauses, and for all but the likeliest phones."""
     phones = odds * (np.arange(odds.shape[1]) >= PHONES.start)
     faintest = np.sort(phones)[:, [-_MOST_PHONES - 1]].clip(_FAINTEST_PHONE)
-    return phones * (phones > faintest) * (phones.max(axis=1, keepdims=True) > _PAUSE)
+    is_pause = phones.max(axis=1, keepdims=True) < _PAUSE
+    return np.where(is_pause | (phones <= faintest), 0, phones)
 
 
 def _move_names(source: _Beam, named: _Beam) -> None:

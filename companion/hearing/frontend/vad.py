@@ -15,9 +15,9 @@ STATE = 64
 _WINDOW = np.hanning(480).astype(np.float32)
 _FRAME_STARTS = np.linspace(0, CHUNK - len(_WINDOW), FRAMES).astype(int)
 _FRAMING = _FRAME_STARTS[:, None] + np.arange(len(_WINDOW))
-_BANK = mel_bank(BANDS, np.fft.rfftfreq(len(_WINDOW), 1 / RATE))
+_BANK = mel_bank(BANDS, np.linspace(0, RATE / 2, len(_WINDOW) // 2 + 1))
 _FLOOR = np.float32(1e-9)  # about what rounding to 16 bits leaves in a band
-_LEAST_ODDS = 0.5  # it lets much noise through, since a word that is withheld is lost
+_LEAST_ODDS = 0.5  # log odds. Some noise gets through, since a word that is withheld is lost.
 
 
 def log_bands(chunks: Samples) -> Samples:
@@ -39,4 +39,4 @@ class Vad:
         """Whether somebody may be speaking, or has only just stopped."""
         given = {"bands": log_bands(chunk)[None, None], "state": self._state}
         odds, self._state = self._network.run(["odds", "next_state"], given)
-        return not odds.item() < _LEAST_ODDS
+        return bool(odds.item() >= _LEAST_ODDS)
