@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import log
+from operator import itemgetter
 
 from companion.events.inputs import Reading
 from companion.events.moves import Laying
 from companion.referee import play
 from companion.referee.announcements import Correction, moves_of
+from companion.referee.readings import only_card
 from companion.referee.state import State
 from companion.rules.cards import DECK
 
@@ -15,6 +17,9 @@ from companion.rules.cards import DECK
 MOST_PULL = 3.25
 # The same for an awaited answer, against a bare word that sounds like it.
 ANSWER_PULL = 2.0
+# Two cards that end up closer than this are a toss-up. A tick would hide a wrong guess, where
+# silence gets the card said again.
+TOSS_UP = log(2)
 # Of the cards that are announced, those that are fouls, and those that only seem so because the
 # top card was misheard. Cards that go unsaid are the belief's to allow for.
 FOULS = 0.03
@@ -29,8 +34,13 @@ _A_CARD_THAT_FITS = 1 / 18
 _A_MISFIT = (FOULS + WRONG_TOP) / (len(DECK) - 18)
 
 
-def choose(state: State, readings: Sequence[Reading], counts: Callable[[Reading], bool]) -> Reading:
-    """A bare word never becomes a move, nor a card a command. `counts`: it is no table talk."""
+def choose(
+    state: State, readings: Sequence[Reading], counts: Callable[[Reading], bool]
+) -> Reading | None:
+    """None for a toss-up. A bare word never becomes a move, nor a card a command.
+
+    `counts` tells that a reading is no table talk.
+    """
     best = readings[0]
     if best.is_bare_answer:
         close = [
@@ -42,7 +52,10 @@ def choose(state: State, readings: Sequence[Reading], counts: Callable[[Reading]
     close = [one for one in readings[1:] if one.doubt - best.doubt < MOST_PULL]
     chances = [(best, chance), *((one, p) for one in close if (p := _chance(state, one)))]
     likeliest = max(p for _, p in chances)
-    return min(chances, key=lambda c: c[0].doubt + min(log(likeliest / c[1]), MOST_PULL))[0]
+    costs = [(one.doubt + min(log(likeliest / p), MOST_PULL), one) for one, p in chances]
+    least, chosen = min(costs, key=itemgetter(0))
+    cards = {only_card(one) for cost, one in costs if cost - least < TOSS_UP}
+    return None if sum(bool(card and card.suit) for card in cards) > 1 else chosen
 
 
 def _chance(state: State, reading: Reading) -> float | None:

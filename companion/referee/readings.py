@@ -15,17 +15,20 @@ _MOST_RIVALS = 3
 
 
 def may_hide_a_call(readings: Sequence[Reading], chosen: Reading) -> bool:
-    close = _within(readings, thresholds.EQUALLY_LIKELY)
     is_cut_short = chosen.meanings == (m.START_OF_A_CALL,)
     is_settled = _has_a_call(chosen) or m.Plain.OUT in chosen.meanings
-    return is_cut_short or (not is_settled and any(map(_has_a_call, close)))
+    return is_cut_short or (not is_settled and may_be_a_call(readings))
+
+
+def may_be_a_call(readings: Sequence[Reading]) -> bool:
+    return any(map(_has_a_call, _within(readings, thresholds.EQUALLY_LIKELY)))
 
 
 def rival_cards(readings: Sequence[Reading], chosen: Reading) -> tuple[tuple[Card, float], ...]:
     """What else a single card may have been by its sound, with the odds against the chosen one."""
-    taken, rivals = _only_card(chosen), dict[Card, float]()
+    taken, rivals = only_card(chosen), dict[Card, float]()
     for one in _within(readings, thresholds.CARDS_ALIKE):
-        if taken and (card := _only_card(one)) and card != taken:
+        if taken and (card := only_card(one)) and card != taken:
             rivals.setdefault(card, round(exp(chosen.doubt - one.doubt), 4))
     return tuple(rivals.items())[:_MOST_RIVALS]
 
@@ -58,7 +61,7 @@ def _has_a_call(reading: Reading) -> bool:
     return any(isinstance(meaning, m.Call) for meaning in reading.meanings)
 
 
-def _only_card(reading: Reading) -> Card | None:
+def only_card(reading: Reading) -> Card | None:
     match moves_of(reading.meanings):
         case [Laying(cards=(card,)) | Correction(Laying(cards=(card,)))]:
             return card

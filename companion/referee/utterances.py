@@ -37,6 +37,9 @@ def hear(state: State, heard: Heard) -> State:
     at = Span(heard.began, heard.ended)
     spoken = Spoken(at, heard.voice, heard.source, heard.seat, utterance=heard.utterance)
     reading = choice.choose(state, heard.readings, lambda one: _counts(state, one, spoken))
+    if reading is None:
+        maybe_call = readings.may_be_a_call(heard.readings)
+        return mumble(state, Unclear(heard.t, *at, maybe_call, heard.voice, None, heard.utterance))
     spoken = replace(
         spoken,
         continues=reading.continues,

@@ -4,6 +4,7 @@ import pytest
 
 from companion.events.actions import Confirmed, Say, Signal, Understood
 from companion.events.inputs import Heard, Reading, Source, Unclear
+from companion.events.observations import Mumbled
 from companion.events.state import Phase
 from companion.language.parser import parse
 from companion.referee.choice import MOST_PULL
@@ -78,6 +79,27 @@ def test_the_game_outweighs_a_little_sound_and_no_more(table, doubt, top):
     actions = hear(table, "hjerter fem", reading("spar fem", doubt))
     assert str(table.state.top) == top
     assert (Signal.FOUL in actions) == (top == "spar 9")
+
+
+@pytest.mark.parametrize(("doubt", "top"), [(0, "spar 9"), (0.6, "spar 9"), (0.8, "spar 5")])
+def test_a_toss_up_between_two_cards_gets_no_tick_and_is_said_again(table, doubt, top):
+    actions = hear(table, "spar fem", reading("spar seks", doubt))
+    assert (str(table.state.top), Signal.TICK in actions) == (top, top == "spar 5")
+    if top == "spar 9":
+        hear(table, "spar seks")
+        assert (str(table.state.top), table.state.hands) == ("spar 6", (4, 5))
+
+
+@pytest.mark.parametrize("rival", ["spar fem, Olsen", "jeg legger spar fem", "trekker"])
+def test_only_another_card_makes_a_toss_up(table, rival):
+    hear(table, "spar fem", reading(rival, 0.1))
+    assert str(table.state.top) == "spar 5"
+
+
+@pytest.mark.parametrize(("tail", "maybe_call"), [("", False), (", Olsen", True)])
+def test_a_toss_up_counts_as_unclear_speech_which_may_hold_a_call(table, tail, maybe_call):
+    hear(table, f"spar fem{tail}", reading(f"spar seks{tail}"))
+    assert table.referee._state.history.observation == Mumbled(maybe_call)
 
 
 def test_the_one_card_that_fits_is_found_among_sixteen(table):
