@@ -2,16 +2,17 @@
 
 Both run on one thread. Olsen hears the whole recording; faster-whisper is handed the utterances.
 It gets Norwegian set, the vocabulary as its prompt, and its text matched to the nearest phrase.
+Each turn has a fresh process. They take turns, so that a drifting machine is fair to both.
 """
 
 import argparse
 import time
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
-
-from ctranslate2.converters import TransformersConverter
-from faster_whisper import WhisperModel
+from statistics import median
 
 from companion.audio.recordings import read_whole
 from companion.base.samples import RATE
@@ -29,6 +30,7 @@ _RANKS = "to tre fire fem seks sju syv åtte ni ti knekt dame konge ess"
 _OTHERS = ("olsen", "ett kort igjen", "trekker", "jeg trekker", "pass", "bank i bordet")
 _PROMPT = ", ".join([*Suit, *_RANKS.split(), *_OTHERS, "jeg legger", "vrir til"]) + "."
 _CONTEXT_S = 0.25
+_PEER = "faster-whisper tiny, beam 5"  # its default
 
 _Result = tuple[list[list[str]], float]  # the labels for each utterance, and processor seconds
 
@@ -41,6 +43,10 @@ def phrases() -> list[str]:
 
 
 def whisper(folder: Path, rows: Sequence[Row], beam: int) -> _Result:
+    # Imported late, to keep them out of Olsen's process.
+    from ctranslate2.converters import TransformersConverter
+    from faster_whisper import WhisperModel
+
     if not folder.exists():
         copied = ["tokenizer.json", "preprocessor_config.json"]
         converter = TransformersConverter("openai/whisper-tiny", copy_files=copied)
@@ -78,23 +84,30 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("manifest", type=Path, help="with start and end; its first file is used")
     parser.add_argument("--peer", type=Path, default=Path("build/faster-whisper-tiny"))
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     everything = read_manifest(args.manifest)
     rows = [row for row in everything if row.path == everything[0].path]
-    results = {
-        "faster-whisper tiny, greedy": whisper(args.peer, rows, 1),
-        "faster-whisper tiny, beam 5": whisper(args.peer, rows, 5),
-        "Olsen with the second opinion": olsen(rows, second_opinion=True),
-        "Olsen on Vosk alone": olsen(rows, second_opinion=False),
+    listeners = {
+        "faster-whisper tiny, greedy": partial(whisper, args.peer, rows, 1),
+        "Olsen on Vosk alone": partial(olsen, rows, second_opinion=False),
+        _PEER: partial(whisper, args.peer, rows, 5),
+        "Olsen with the second opinion": partial(olsen, rows, second_opinion=True),
     }
-    greedy, beam = (seconds for _, seconds in list(results.values())[:2])
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        rounds = [
+            {name: fresh.submit(listen).result() for name, listen in listeners.items()}
+            for _ in range(args.rounds)
+        ]
     print(f"{len(rows)} utterances, {rows[0].kind}, {rows[0].speaker}, {rows[-1].end:.0f} s")
-    for name, (heard, seconds) in results.items():
+    for name, (heard, _) in rounds[0].items():
         pairs = [(cards_in(r.expected), cards_in(h)) for r, h in zip(rows, heard, strict=True)]
         right = [said == got for said, got in pairs if said]
+        seconds = median(each[name][1] for each in rounds)
+        ratios = [each[name][1] / each[_PEER][1] for each in rounds]
         print(
             f"{name:32}{sum(right)} of {len(right)} cards right, {seconds:5.1f} s of CPU, "
-            f"{seconds / greedy:.2f} of greedy's, {seconds / beam:.2f} of beam 5's"
+            f"{median(ratios):.3f} of beam 5's ({min(ratios):.3f} to {max(ratios):.3f})"
         )
 
 
