@@ -112,6 +112,7 @@ def test_the_saved_sample_of_version_3_is_read_with_every_field(run, tmp_path):
         for line in (data.splitlines()[-1], rewritten.splitlines()[0])
     )
     assert is_within(*memories)
-    table = run("ja")
+    written = json.loads(data.splitlines()[-1][9:])["written"]
+    table = run("ja", hours=(written + 60 - time.time()) / HOUR)
     assert "Sa Ingrid Olsen?" in table.said()
     assert (table.state.hands, winners(tmp_path)) == ((1, 6), ["Ingrid"])
