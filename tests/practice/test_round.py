@@ -77,13 +77,15 @@ def test_a_whole_round_by_voice_is_heard_with_after_a_restart(room, speeches, fo
     assert sum(meanings(new_recogniser(), x) == [CARDS[text]] for text, x in takes.items()) <= 3
 
     def play(printed):
-        speeches.until("")
+        speeches.until("Klar")
+        time.sleep(1)  # these players are espeak-ng too, and would pass for the word's late echo
         for number, text in enumerate(game):
             say_with_an_accent(room, text, 500 + number)
             printed.expect(top=CARDS[text].removeprefix("card:"))
             if not number:
                 time.sleep(4)
 
+    speeches.said.clear()
     listen(["--players", "2", "--cards", "7"], play)
 
 
