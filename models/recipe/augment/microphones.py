@@ -21,9 +21,9 @@ def _gated(wave: Wave, rng: Rng) -> Wave:
     """Exact zeros between words, and the first sound of each phrase cut off."""
     power = frame_power(wave)
     loud = power > max(10 ** rng.uniform(-2.2, -1.2), 2 * float(np.quantile(power, 0.1)))
-    held = _lately(loud, int(rng.integers(12, 35))) > 0
+    held = count_lately(loud, int(rng.integers(12, 35))) > 0
     late = int(rng.integers(1, 8))
-    return _scaled(wave, _lately(held, late) == late)
+    return _scaled(wave, count_lately(held, late) == late)
 
 
 def _with_automatic_gain(wave: Wave, rng: Rng) -> Wave:
@@ -38,7 +38,7 @@ def _clipped(wave: Wave, rng: Rng) -> Wave:
     return np.asarray(wave.clip(-ceiling, ceiling) / min(ceiling, np.float32(1)))
 
 
-def _lately(frames: np.ndarray, count: int) -> np.ndarray:
+def count_lately(frames: np.ndarray, count: int) -> np.ndarray:
     """For each frame, how many of the last `count` were true."""
     return np.convolve(frames, np.ones(count))[: len(frames)]
 

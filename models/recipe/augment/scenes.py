@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import fft, ndimage, signal
 
 from models.recipe.augment import drawl, noises, rooms
-from models.recipe.augment.microphones import with_faults
+from models.recipe.augment.microphones import count_lately, with_faults
 from models.recipe.data.clips import RATE, Clip, Wave, frame_power
 
 # Each corpus's share of the clips that are drawn. Long clips fit fewer scenes, so they get more.
@@ -175,7 +175,7 @@ class Scenes:
         far_talk = self._add_noise(wave, rng, speech=bool(speaking.any()))
         wave = with_faults(wave, rng) * np.float32(10 ** rng.uniform(1.9, 3.9))
         wave = np.clip(np.rint(wave), -32768, 32767)
-        lately = np.convolve(speaking, np.ones(_MEMORY))[: len(speaking)] > 0
+        lately = count_lately(speaking, _MEMORY) > 0
         return Scene(wave, phones, speaking, ~lately & far_talk)
 
     def _fill(self, dry: Wave, speaking: Mask, rng: Rng, longest_gap_s: float) -> list[int]:

@@ -10,7 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from companion.hearing.decoding.vosk import FRAMES_PER_CHUNK
 from companion.hearing.frontend.vad import BANDS, CHUNK, FRAMES, STATE, log_bands
+from models.recipe.augment.microphones import count_lately
 from models.recipe.augment.scenes import Mask, Rng, Scenes
 from models.recipe.networks.vad_network import Network
 
@@ -23,7 +25,6 @@ _VALIDATION = 300
 _RATE = 5e-3
 _CHECK_EVERY = 500
 # In frames of 10 ms.
-_A_CHUNK = CHUNK // 160
 _FIRST_SOUND = 4  # too little to be told from a noise
 _LINGERS = 18  # Vosk must get so much after a word before it decodes the word's end
 _FADES = 15
@@ -81,14 +82,14 @@ def _stream(scenes: Scenes, rng: Rng) -> _Stream:
     # Either answer is right as the speech fades, and for far talk, which Vosk must sort out.
     weights *= is_speech | ~(_lately(speaking, _LINGERS + _FADES) | scene.unfair.any())
     bands = log_bands(scene.wave.reshape(-1, CHUNK) / np.float32(32768))
-    ends = slice(_A_CHUNK - 1, None, _A_CHUNK)
+    ends = slice(FRAMES_PER_CHUNK - 1, None, FRAMES_PER_CHUNK)
     skipped = rng.integers(_MOST_SKIPPED + 1)
     parts = bands, is_speech[ends], weights[ends]
     return _Stream(*(torch.tensor(part[skipped:][:_CHUNKS]).float() for part in parts))
 
 
 def _lately(frames: Mask, count: int) -> Mask:
-    return np.convolve(frames, np.ones(count))[: len(frames)] > 0
+    return count_lately(frames, count) > 0
 
 
 def _loss(network: Network, streams: list[_Stream]) -> Tensor:
